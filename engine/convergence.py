@@ -11,8 +11,9 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
-from aplab.engine.arrays import Flags, Floats, Indices
+from aplab.engine.arrays import Flags, Indices
 from aplab.engine.checks import checked_count
+from aplab.engine.progress import PerRun, Progress
 
 TOLERANCE = 1e-3
 PATIENCE = 4  # windows to wait for every point to choose an exemplar
@@ -49,6 +50,11 @@ class Record(NamedTuple):
     max_change: float
     unchanged_for: int  # iterations since the exemplars last changed
     converged: bool
+
+
+def is_quiet(progress: Progress, stable_for: PerRun, largest_change: PerRun) -> PerRun:
+    """The quick part of the stopping rule, which a whole stack of runs can take at once."""
+    return (progress.unchanged_for >= stable_for) & (progress.max_change < largest_change)
 
 
 def natural_window(damping: float) -> int:
@@ -105,24 +111,23 @@ class StoppingRule:
 
     @cached_property
     def thresholds(self) -> tuple[float, float]:
-        """The quick part of the rule: `unchanged_for` ≥ the first, `max_change` < the second."""
+        """What `is_quiet` asks of a run under this rule."""
         if self.largest_change is None:
             return self.stable_for or math.inf, math.inf
         return self.stable_for or 0, self.largest_change
 
-    def is_quiet(self, unchanged_for: int, max_change: float) -> bool:
-        stable_for, largest_change = self.thresholds
-        return unchanged_for >= stable_for and max_change < largest_change
+    def judge(self, progress: Progress, was_converged: bool = False) -> Record:
+        """A run that has converged stays so for as long as it keeps its exemplars."""
+        unchanged_for = int(progress.unchanged_for)
+        converged = (was_converged and unchanged_for > 0) or (
+            bool(is_quiet(progress, *self.thresholds)) and self._is_settled(progress)
+        )
+        choices, is_exemplar = progress.choices, progress.is_exemplar
+        return Record(choices, is_exemplar, float(progress.max_change), unchanged_for, converged)
 
-    def is_settled(
-        self,
-        iteration: int,
-        unchanged_for: int,
-        choices: Indices,
-        verdict: Floats,
-        last_verdict: Floats,
-    ) -> bool:
-        """The rest of the rule, for a quiet run. A verdict is a point's a(k,k) + r(k,k)."""
+    def _is_settled(self, progress: Progress) -> bool:
+        """The rest of the rule, for a quiet run."""
+        iteration, _, unchanged_for, choices, _, verdict, last_verdict, _ = progress
         if self.naive:
             return iteration > self.thresholds[0] + 1 and bool((verdict > 0).any())
         if not (choices == np.arange(len(choices))).any():

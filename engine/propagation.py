@@ -70,9 +70,8 @@ class AffinityPropagation:
 
     def _resume(self, checkpoint: Checkpoint) -> None:
         """Take up the run at a checkpoint whose matrices are already in place."""
-        self._iteration = checkpoint.iteration
+        self._progress = checkpoint.progress
         self._recent = deque(checkpoint.recent, maxlen=self.history.rule.memory)
-        self._verdict = self._exchange.verdict()
         self._R_change: Floats | None = None  # set between the two half-steps
         self._snapshot: Snapshot | None = None
 
@@ -86,12 +85,10 @@ class AffinityPropagation:
             return self
         A_change, choices = exchange.send_availabilities()
         change, verdict = float(max(self._R_change, A_change)), exchange.verdict()
-        self._iteration += 1
-        last = self._recent[-1]
-        record = self.history.record(self._iteration, last, choices, change, verdict, self._verdict)
-        self._recent.append(record)
-        self._R_change, self._verdict = None, verdict
-        self.history.offer_checkpoint(self._iteration, exchange.R, exchange.A, self._recent)
+        self._progress = self._progress.after(choices, verdict, change, self.history.rule.naive)
+        self._recent.append(self.history.record(self._progress, self._recent[-1]))
+        self._R_change = None
+        self.history.offer_checkpoint(self._progress, exchange.R, exchange.A, self._recent)
         return self
 
     def step(self) -> Self:
@@ -110,10 +107,10 @@ class AffinityPropagation:
         """Go to any iteration, earlier or later."""
         iteration = checked_count(iteration, "The iteration", 0)
         saved = self.history.checkpoint_before(iteration)
-        if self.halfway or not saved.iteration <= self._iteration <= iteration:
+        if self.halfway or not saved.iteration <= self.iteration <= iteration:
             self._exchange.R[...], self._exchange.A[...] = saved.R, saved.A
             self._resume(saved)
-        while self._iteration < iteration:
+        while self.iteration < iteration:
             self.step()
         return self
 
@@ -185,7 +182,7 @@ class AffinityPropagation:
     @property
     def iteration(self) -> int:
         """How many whole iterations have been done."""
-        return self._iteration
+        return int(self._progress.iteration)
 
     @property
     def halfway(self) -> bool:
@@ -214,7 +211,7 @@ class AffinityPropagation:
 
     @property
     def status(self) -> Status:
-        return self.history.rule.status(self._iteration, self._recent)
+        return self.history.rule.status(self.iteration, self._recent)
 
     @property
     def converged(self) -> bool:
@@ -222,7 +219,7 @@ class AffinityPropagation:
 
     @property
     def finished(self) -> bool:
-        return self.converged or self.history.rule.gives_up(self._iteration, self.max_change)
+        return self.converged or self.history.rule.gives_up(self.iteration, self.max_change)
 
     def __repr__(self) -> str:
         return (

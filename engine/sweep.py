@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from aplab.engine.arrays import Floats, Indices, aligned_zeros
 from aplab.engine.checks import checked_damping, checked_fixed, checked_preference
-from aplab.engine.convergence import Record, Status, Stopping, StoppingRule
-from aplab.engine.decision import from_choices
+from aplab.engine.convergence import Record, Status, Stopping, StoppingRule, is_quiet
+from aplab.engine.decision import NOBODY, from_choices
 from aplab.engine.exchange import Exchange
 from aplab.engine.problem import Problem
+from aplab.engine.progress import Progress
 from aplab.engine.propagation import DEFAULT_DAMPING, Options
 from aplab.engine.ties import tie_broken, tie_margin
 
@@ -105,7 +106,7 @@ class _Stack:
 
     def __init__(self, problem: Problem, waiting: Iterator[_Run], dampings: set[float]) -> None:
         n = len(problem)
-        self._problem, self._waiting, self._points = problem, waiting, np.arange(n)
+        self._problem, self._waiting = problem, waiting
         self._only_damping = min(dampings) if len(dampings) == 1 else None  # quicker as a scalar
         self._allocate(list(islice(waiting, max(1, STACK_CELLS // n**2))))
         self._S[...] = problem.S
@@ -117,8 +118,8 @@ class _Stack:
         self._busy = np.ones(count, bool)
         self._S = aligned_zeros((count, n, n))
         self._damping, self._tie_margin = np.zeros((count, 1, 1)), np.zeros((count, 1))
-        self._watched, self._verdict = np.zeros((count, n), bool), np.zeros((count, n))
-        self._iteration, self._unchanged_for, self._record_after = np.zeros((3, count), int)
+        self._progress = Progress._make(np.array([start] * count) for start in Progress.at_start(n))
+        self._record_after = np.zeros(count, int)
         self._stable_for, self._largest_change = np.zeros((2, count))
         damping = self._damping if self._only_damping is None else self._only_damping
         infinite = self._problem.has_infinite_messages
@@ -129,28 +130,22 @@ class _Stack:
         R_change = self._exchange.send_responsibilities()
         A_change, choices = self._exchange.send_availabilities()
         change, verdict = np.maximum(R_change, A_change).reshape(-1), self._exchange.verdict()
-        is_exemplar = choices == self._points
-        watched = verdict > 0 if self.runs[0].rule.naive else is_exemplar
-        self._iteration += 1
-        self._unchanged_for += 1
-        if watched.tobytes() != self._watched.tobytes():
-            self._unchanged_for[(watched != self._watched).any(axis=1)] = 0
-        quiet = (self._unchanged_for >= self._stable_for) & (change < self._largest_change)
-        near_limit = self._iteration > self._record_after
+        progress = self._progress.after(choices, verdict, change, self.runs[0].rule.naive)
+        self._progress = progress
+        quiet = is_quiet(progress, self._stable_for, self._largest_change)
+        near_limit = progress.iteration > self._record_after
 
         ended = {}
         for place in ((quiet | near_limit) & self._busy).nonzero()[0].tolist():
-            run, chosen = self.runs[place], choices[place]
-            iteration, unchanged_for = int(self._iteration[place]), int(self._unchanged_for[place])
-            converged = bool(quiet[place]) and run.rule.is_settled(
-                iteration, unchanged_for, chosen, verdict[place], self._verdict[place]
-            )
+            run, own = self.runs[place], Progress._make(field[place].copy() for field in progress)
+            record, iteration = run.rule.judge(own), int(own.iteration)
             if near_limit[place]:
-                flags = is_exemplar[place]
-                run.recent.append(Record(chosen, flags, change[place], unchanged_for, converged))
-            if converged or run.rule.gives_up(iteration, float(change[place])):
-                ended[place] = run.index, self._outcome(run, iteration, chosen, converged)
-        self._watched, self._verdict = watched.copy(), verdict
+                run.recent.append(record)
+            if record.converged or run.rule.gives_up(iteration, record.max_change):
+                ended[place] = (
+                    run.index,
+                    self._outcome(run, iteration, own.choices, record.converged),
+                )
         if ended:
             self._replace(list(ended))
         return list(ended.values())
@@ -176,21 +171,21 @@ class _Stack:
         self._stable_for[place], self._largest_change[place] = rule.thresholds
         self._record_after[place] = rule.max_iterations - rule.memory
 
-    def _progress(self) -> list[NDArray[Any]]:
+    def _moving(self) -> list[NDArray[Any]]:
         """What iterating changes, with one row per run. It all starts at zero."""
-        counters = [self._iteration, self._unchanged_for, self._watched, self._verdict]
-        return [self._exchange.R, self._exchange.A, *counters]
+        return [self._exchange.R, self._exchange.A, *self._progress]
 
     def _state(self) -> list[NDArray[Any]]:
         thresholds = [self._stable_for, self._largest_change, self._record_after]
-        return [self._S, self._damping, self._tie_margin, *thresholds, *self._progress()]
+        return [self._S, self._damping, self._tie_margin, *thresholds, *self._moving()]
 
     def _replace(self, places: list[int]) -> None:
         """Seat waiting runs in these places, and close ranks once enough places stay empty."""
         for place in places:
             if run := next(self._waiting, None):
-                for array in self._progress():
+                for array in self._moving():
                     array[place] = 0
+                self._progress.choices[place] = NOBODY
                 self._seat(place, run)
             else:
                 self._busy[place] = False
