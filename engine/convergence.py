@@ -11,14 +11,18 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
-from aplab.engine.arrays import Flags, Indices
+from aplab.engine.arrays import Flags, Floats, Indices
 from aplab.engine.checks import checked_count
+from aplab.engine.decision import from_choices
+from aplab.engine.problem import Problem
 from aplab.engine.progress import PerRun, Progress
 
 TOLERANCE = 1e-3
 PATIENCE = 4  # windows to wait for every point to choose an exemplar
 HORIZON = 2000  # iterations, at least, to look ahead for a verdict that is creeping towards zero
 CREEP = 0.01  # of the largest change allowed: about the size of the tie-break
+SWING_ROOM = 4  # windows that a moving verdict must be from zero, should it turn round
+BEND_ROOM = 2  # windows for which to follow a verdict's curve
 SWINGS = 5  # changes of mind, within `StoppingRule.memory`, that count as oscillating
 WARM_UP = 3  # windows in which even a healthy run may swing
 NAIVE_WINDOW, NAIVE_LIMIT = 15, 200  # scikit-learn's convergence_iter and max_iter
@@ -116,33 +120,47 @@ class StoppingRule:
             return self.stable_for or math.inf, math.inf
         return self.stable_for or 0, self.largest_change
 
-    def judge(self, progress: Progress, was_converged: bool = False) -> Record:
+    def judge(self, progress: Progress, problem: Problem, was_converged: bool = False) -> Record:
         """A run that has converged stays so for as long as it keeps its exemplars."""
         unchanged_for = int(progress.unchanged_for)
         converged = (was_converged and unchanged_for > 0) or (
-            bool(is_quiet(progress, *self.thresholds)) and self._is_settled(progress)
+            bool(is_quiet(progress, *self.thresholds))
+            and self._is_settled(progress)
+            and self._leaves_nobody_out(progress, problem)
         )
         choices, is_exemplar = progress.choices, progress.is_exemplar
         return Record(choices, is_exemplar, float(progress.max_change), unchanged_for, converged)
 
     def _is_settled(self, progress: Progress) -> bool:
-        """The rest of the rule, for a quiet run."""
-        iteration, _, unchanged_for, choices, _, verdict, last_verdict, _ = progress
+        """Do a quiet run's verdicts look final?"""
         if self.naive:
-            return iteration > self.thresholds[0] + 1 and bool((verdict > 0).any())
-        if not (choices == np.arange(len(choices))).any():
-            return False
+            return progress.iteration > self.thresholds[0] + 1 and bool(progress.verdict.max() > 0)
         if self.largest_change is None:
             return True
-        everyone_chose_an_exemplar = (choices[choices] == choices).all()
-        if not everyone_chose_an_exemplar and unchanged_for < PATIENCE * self.window:
-            return False
+        finite = np.isfinite(progress.verdict)
+        now, last = progress.verdict[finite], progress.last_verdict[finite]
+        pace, negligible = now - last, max(self.tie_margin, 1e-6 * self.largest_change)
+
+        def crosses_zero(move: Floats) -> bool:
+            return bool((((now > 0) != (now + move > 0)) & (np.abs(move) >= negligible)).any())
+
         # A near-tie resolves in tiny equal steps that pass any tolerance. Wait for it.
-        finite = np.isfinite(verdict)
-        now = verdict[finite]
-        drift = (now - last_verdict[finite]) * max(HORIZON, natural_limit(self.window))
-        negligible = np.abs(drift) < max(self.tie_margin, 1e-6 * self.largest_change)
-        return bool((((now > 0) == (now + drift > 0)) | negligible).all())
+        if crosses_zero(pace * max(HORIZON, natural_limit(self.window))):
+            return False
+        # A slow swing looks still where it turns, and what moves away from zero comes back.
+        is_moving = np.abs(pace) >= CREEP * self.largest_change
+        if crosses_zero(-pace * is_moving * (SWING_ROOM * self.window)):
+            return False
+        bend, ahead = pace - (last - progress.older_verdict[finite]), BEND_ROOM * self.window
+        return not crosses_zero(pace * ahead + bend * (ahead**2 / 2))
+
+    def _leaves_nobody_out(self, progress: Progress, problem: Problem) -> bool:
+        """Has everyone chosen an exemplar or, after long enough, at least got one in reach?"""
+        if progress.is_exemplar[progress.choices].all():
+            return True
+        if self.largest_change is not None and progress.unchanged_for < PATIENCE * self.window:
+            return False
+        return not from_choices(problem, progress.choices).unassigned.size
 
     def gives_up(self, iteration: int, max_change: float) -> bool:
         """Is time up? Messages that only creep are about to decide a tie, and may finish."""

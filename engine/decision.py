@@ -19,6 +19,11 @@ class Clustering:
     closeness: float  # every other point's similarity to its exemplar; −inf if one has none
 
     @property
+    def unassigned(self) -> Indices:
+        """The points in no cluster, because no exemplar is within their reach."""
+        return np.flatnonzero(self.labels == NOBODY)
+
+    @property
     def net_similarity(self) -> float:
         return self.price + self.closeness
 

@@ -1,10 +1,11 @@
-"""How a run looks in a notebook."""
+"""How a run looks at a prompt and in a notebook."""
 
 from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from aplab.engine.arrays import Indices
 from aplab.engine.decision import NOBODY, Clustering
 from aplab.engine.notation import counted, letter_name, number, significant
 
@@ -12,6 +13,15 @@ if TYPE_CHECKING:
     from aplab.engine.propagation import AffinityPropagation
 
 LISTED = 12  # clusters, and members of each
+
+
+def summary_line(ap: "AffinityPropagation") -> str:
+    clustering = ap.clustering()
+    facts = [f"iteration {ap.iteration}", ap.status, counted(len(ap.exemplars), "exemplar")]
+    if len(ap.exemplars) and len(left_out := clustering.unassigned):
+        facts.append(f"{len(left_out):,} unassigned ({_names(left_out)})")
+    facts.append(f"net similarity {number(clustering.net_similarity, ap.problem.decimals)}")
+    return f"<AffinityPropagation of {counted(len(ap.problem), 'point')}: {', '.join(facts)}>"
 
 
 def summary_html(ap: "AffinityPropagation") -> str:
@@ -29,7 +39,7 @@ def summary_html(ap: "AffinityPropagation") -> str:
         facts["Largest change"] = significant(ap.max_change)
     if len(clustering.exemplars):
         facts["Net similarity"] = number(clustering.net_similarity, decimals)
-    title = f"Affinity Propagation on {counted(len(ap.S), 'point')}"
+    title = f"Affinity Propagation on {counted(len(ap.problem), 'point')}"
     html = f"<p><strong>{escape(title)}</strong></p>" + _table(list(facts), [list(facts.values())])
     if len(clustering.exemplars):
         html += _table(["Exemplar", "Size", "Members"], _cluster_rows(clustering))
@@ -39,15 +49,18 @@ def summary_html(ap: "AffinityPropagation") -> str:
 def _cluster_rows(clustering: Clustering) -> list[list[str]]:
     def row(title: str, label: int) -> list[str]:
         members = np.flatnonzero(clustering.labels == label)
-        names = ", ".join(map(letter_name, members[:LISTED]))
-        return [title, f"{len(members):,}", names + (", …" if len(members) > LISTED else "")]
+        return [title, f"{len(members):,}", _names(members)]
 
     rows = [row(f"{letter_name(k)} (index {k})", k) for k in clustering.exemplars[:LISTED]]
     if (unlisted := len(clustering.exemplars) - LISTED) > 0:
         rows.append([f"and {unlisted:,} more", "", ""])
     if NOBODY in clustering.labels:
-        rows.append(row("none within reach", NOBODY))
+        rows.append(row("unassigned: none within reach", NOBODY))
     return rows
+
+
+def _names(points: Indices) -> str:
+    return ", ".join(map(letter_name, points[:LISTED])) + (", …" if len(points) > LISTED else "")
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from aplab.engine.arrays import Floats, frozen
 from aplab.engine.convergence import Record, Status, StoppingRule, natural_limit
+from aplab.engine.problem import Problem
 from aplab.engine.progress import Progress
 
 MEMORY_BUDGET = 48 * 2**20  # bytes of checkpoints
@@ -27,8 +28,8 @@ class History:
     would have recorded the same.
     """
 
-    def __init__(self, count: int, rule: StoppingRule) -> None:
-        self.rule = rule
+    def __init__(self, problem: Problem, rule: StoppingRule) -> None:
+        self.rule, self._problem, count = rule, problem, len(problem)
         start = Progress.at_start(count)
         self.records = [Record(frozen(start.choices), frozen(start.is_exemplar), 0.0, 0, False)]
         self.end: int | None = None  # where the run stops by itself, once that is known
@@ -45,7 +46,7 @@ class History:
         iteration = progress.iteration
         if iteration < len(self.records):
             return self.records[iteration]
-        record = self.rule.judge(progress, last.converged)
+        record = self.rule.judge(progress, self._problem, last.converged)
         if record.choices.flags.writeable:
             record.choices.flags.writeable = record.is_exemplar.flags.writeable = False
         overtime = self.rule.overtime if self.end is None else 0

@@ -12,10 +12,11 @@ from aplab.engine.arrays import Floats, Indices, frozen
 from aplab.engine.checks import checked_count, checked_damping
 from aplab.engine.convergence import Status, Stopping, StoppingRule
 from aplab.engine.decision import Clustering, from_choices, refine
+from aplab.engine.display import summary_html, summary_line
 from aplab.engine.exchange import Exchange
 from aplab.engine.explain import Explainer
 from aplab.engine.history import Checkpoint, History
-from aplab.engine.notation import counted, letter_names, number
+from aplab.engine.notation import letter_names
 from aplab.engine.problem import Problem
 from aplab.engine.similarity import similarities
 from aplab.engine.snapshot import Snapshot
@@ -60,7 +61,7 @@ class AffinityPropagation:
         stopping: Stopping = options
         rule = StoppingRule.of(damping, problem.scale, problem.tie_margin, **stopping)
         self.problem, self._damping = problem, damping
-        self.history = History(len(problem), rule)
+        self.history = History(problem, rule)
         self._start_messages()
 
     def _start_messages(self) -> None:
@@ -206,6 +207,10 @@ class AffinityPropagation:
         return self.clustering().labels
 
     @property
+    def unassigned(self) -> Indices:
+        return self.clustering().unassigned
+
+    @property
     def net_similarity(self) -> float:
         return self.clustering().net_similarity
 
@@ -222,13 +227,7 @@ class AffinityPropagation:
         return self.converged or self.history.rule.gives_up(self.iteration, self.max_change)
 
     def __repr__(self) -> str:
-        return (
-            f"<AffinityPropagation of {counted(len(self.S), 'point')}: iteration {self.iteration}, "
-            f"{self.status}, {counted(len(self.exemplars), 'exemplar')}, "
-            f"net similarity {number(self.net_similarity, self.problem.decimals)}>"
-        )
+        return summary_line(self)
 
     def _repr_html_(self) -> str:
-        from aplab.engine.display import summary_html
-
         return summary_html(self)

@@ -36,6 +36,10 @@ class Snapshot:
         return self.clustering.labels
 
     @property
+    def unassigned(self) -> Indices:
+        return self.clustering.unassigned
+
+    @property
     def net_similarity(self) -> float:
         return self.clustering.net_similarity
 

@@ -138,7 +138,7 @@ class _Stack:
         ended = {}
         for place in ((quiet | near_limit) & self._busy).nonzero()[0].tolist():
             run, own = self.runs[place], Progress._make(field[place].copy() for field in progress)
-            record, iteration = run.rule.judge(own), int(own.iteration)
+            record, iteration = run.rule.judge(own, self._problem), int(own.iteration)
             if near_limit[place]:
                 run.recent.append(record)
             if record.converged or run.rule.gives_up(iteration, record.max_change):

@@ -23,7 +23,8 @@ def settle_dead_heats(
 
     The messages can come to rest undecided, as on the corners of a square, and then rounding
     would pick the exemplars. Instead such points take turns: each stands as an exemplar unless
-    one that it would rather join is already there.
+    one that it would rather join is already there, and even then if a point that chose it
+    has no other within reach.
     """
     totals = A[suspects] + R[suspects]
     level = totals >= totals.max(axis=1, keepdims=True) - margin
@@ -37,3 +38,8 @@ def settle_dead_heats(
             choices[i] = (standing if standing.any() else candidates).argmax()
         else:
             choices[i], is_exemplar[i] = i, True
+    for k in suspects[undecided]:
+        if not is_exemplar[k] and (followers := np.flatnonzero(choices == k)).size:
+            has_another = np.isfinite(S[np.ix_(followers, is_exemplar)]).any(axis=1)
+            if not has_another.all():
+                choices[k], is_exemplar[k] = k, True
