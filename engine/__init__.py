@@ -2,6 +2,7 @@
 
 from aplab.engine.convergence import Status
 from aplab.engine.decision import Clustering
+from aplab.engine.matrix import SimilarityMatrix
 from aplab.engine.medoids import restarts
 from aplab.engine.optimum import OPTIMUM_POINTS, Optimum, optimum
 from aplab.engine.problem import Problem
@@ -21,6 +22,7 @@ __all__ = [
     "PreferenceScale",
     "Problem",
     "Search",
+    "SimilarityMatrix",
     "Snapshot",
     "Status",
     "find_preference",

@@ -24,15 +24,19 @@ def checked_points(points: ArrayLike) -> Floats:
     return X
 
 
-def checked_similarity(similarity: ArrayLike) -> Floats:
-    """A private copy whose diagonal, which the preferences will replace, is zero."""
-    S = _as_floats(similarity, "similarities")
+def checked_similarity(similarity: ArrayLike, *, copy: bool = True) -> Floats:
+    """The matrix with a diagonal of zeros, which the preferences will replace."""
+    S = _as_floats(similarity, "similarities", copy)
     if S.ndim != 2 or S.shape[0] != S.shape[1]:
         raise ValueError(f"The similarity matrix must be square, not shape {S.shape}.")
-    _refuse(np.isnan(S), "The similarities contain NaN (a missing link is -inf)")
-    np.fill_diagonal(S, 0.0)
-    too_large = (S > LARGEST_SIMILARITY) | ((S < -LARGEST_SIMILARITY) & np.isfinite(S))
-    _refuse(too_large, "The similarities contain +inf or an enormous value")
+    if not (S.max() <= LARGEST_SIMILARITY and S.min() >= -LARGEST_SIMILARITY):
+        _refuse(np.isnan(S), "The similarities contain NaN (a missing link is -inf)")
+        too_large = (S > LARGEST_SIMILARITY) | ((S < -LARGEST_SIMILARITY) & np.isfinite(S))
+        np.fill_diagonal(too_large, False)
+        _refuse(too_large, "The similarities contain +inf or an enormous value")
+    if S.diagonal().any():
+        S = S if copy else S.copy()
+        np.fill_diagonal(S, 0.0)
     return S
 
 
@@ -67,7 +71,7 @@ def checked_count(value: object, name: str, least: int) -> int:
     return int(value)
 
 
-def _as_floats(values: ArrayLike, what: str) -> Floats:
+def _as_floats(values: ArrayLike, what: str, copy: bool = True) -> Floats:
     is_scalar = getattr(values, "ndim", None) == 0
     rows = len(values) if isinstance(values, Sized) and not is_scalar else 1
     if rows > MAX_POINTS:
@@ -76,7 +80,7 @@ def _as_floats(values: ArrayLike, what: str) -> Floats:
         array = np.asarray(values)
         if np.iscomplexobj(array):
             raise TypeError("complex numbers have no order")
-        array = array.astype(np.float64, order="C")
+        array = array.astype(np.float64, order="C", copy=copy)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"The {what} must be real numbers, in rows of equal length ({error})."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aplab.engine.arrays import Indices, frozen
+from aplab.engine.arrays import Floats, Indices, bands, frozen
 from aplab.engine.problem import Problem
 
 NOBODY = -1  # the label of a point with no exemplar within reach
@@ -54,19 +54,31 @@ def refine(problem: Problem, exemplars: Indices) -> Clustering:
     """The libraries' last step: move each exemplar to its cluster's best member, and reassign."""
     labels = from_exemplars(problem, exemplars).labels
     clusters = (np.flatnonzero(labels == exemplar) for exemplar in exemplars)
-    best = [members[problem.S[np.ix_(members, members)].sum(0).argmax()] for members in clusters]
+    best = [members[_column_sums(problem, members).argmax()] for members in clusters]
     return from_exemplars(problem, best)
+
+
+def _column_sums(problem: Problem, members: Indices) -> Floats:
+    """What a cluster would be worth with each of its members as the exemplar."""
+    sums, own = np.zeros(len(members)), problem.s.diagonal()[members]
+    for rows in bands(len(members), len(members)):
+        band = problem.matrix.S[members[rows, None], members]
+        np.fill_diagonal(band[:, rows], own[rows])
+        sums += band.sum(axis=0)
+    return sums
 
 
 def _most_similar(problem: Problem, points: Indices, exemplars: Indices) -> Indices:
     if not len(exemplars):
         return np.full(len(points), NOBODY)
-    best = exemplars[problem.S[points[:, None], exemplars].argmax(axis=1)]
-    return np.where(problem.S[points, best] > -np.inf, best, NOBODY)
+    S = problem.matrix.S
+    best = exemplars[S[points[:, None], exemplars].argmax(axis=1)]
+    return np.where(S[points, best] > -np.inf, best, NOBODY)
 
 
 def _scored(problem: Problem, exemplars: Indices, labels: Indices) -> Clustering:
     members = np.flatnonzero(labels != np.arange(len(labels)))
-    closeness = -np.inf if labels.min() == NOBODY else problem.S[members, labels[members]].sum()
+    S = problem.matrix.S
+    closeness = -np.inf if labels.min() == NOBODY else S[members, labels[members]].sum()
     price = problem.preferences[exemplars].sum()
     return Clustering(frozen(exemplars), frozen(labels), float(price), float(closeness))

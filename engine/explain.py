@@ -242,20 +242,20 @@ class Explainer:
 
     def responsibility(self, point: int | str, candidate: int | str) -> Responsibility:
         i, k = self._index(point), self._index(candidate)
-        old, value = float(self.before.R[i, k]), float(self.after.R[i, k])
-        s, a = self.after.S[i], self.before.A[i].copy()
+        old, value = float(self.before.r[i, k]), float(self.after.r[i, k])
+        s, a = self.after.s[i], self.before.a[i].copy()
         return Responsibility(i, self.names, self._decimals, k, self.damping, old, value, s, a)
 
     def availability(self, point: int | str, candidate: int | str) -> Availability:
         i, k = self._index(point), self._index(candidate)
-        old, value = float(self.before.A[i, k]), float(self.after.A[i, k])
-        r = self.after.R[:, k].copy()
+        old, value = float(self.before.a[i, k]), float(self.after.a[i, k])
+        r = self.after.r[:, k].copy()
         return Availability(i, self.names, self._decimals, k, self.damping, old, value, r)
 
     def decision(self, point: int | str) -> Decision:
         i, now = self._index(point), self.after
-        a, r, label = now.A[i].copy(), now.R[i].copy(), int(now.labels[i])
-        margin = 2 * now.problem.nudge
+        a, r, label = now.a[i].copy(), now.r[i].copy(), int(now.labels[i])
+        margin = now.problem.near_tie
         return Decision(i, self.names, self._decimals, a, r, now.choices, label, margin)
 
     @property

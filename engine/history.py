@@ -1,22 +1,22 @@
-"""What a run remembers: a line for every iteration, and whole matrices for a few."""
+"""What a run remembers: a line for every iteration, and the messages of a few."""
 
 from collections import deque
 from typing import NamedTuple
 
-from aplab.engine.arrays import Floats, frozen
+from aplab.engine.arrays import frozen
 from aplab.engine.convergence import Record, Status, StoppingRule, natural_limit
+from aplab.engine.kernel import Kernel
 from aplab.engine.problem import Problem
 from aplab.engine.progress import Progress
 
-MEMORY_BUDGET = 48 * 2**20  # bytes of checkpoints
+MEMORY_BUDGET = 32 * 2**20  # bytes of checkpoints
 RECORD_BUDGET = 16 * 2**20  # bytes of records, once a run has outlived the default limit
 MOST_CHECKPOINTS = 64
 
 
 class Checkpoint(NamedTuple):
     iteration: int
-    R: Floats | float
-    A: Floats | float
+    messages: Kernel
     progress: Progress
     recent: tuple[Record, ...]
 
@@ -28,18 +28,18 @@ class History:
     would have recorded the same.
     """
 
-    def __init__(self, problem: Problem, rule: StoppingRule) -> None:
+    def __init__(self, problem: Problem, rule: StoppingRule, messages: Kernel) -> None:
         self.rule, self._problem, count = rule, problem, len(problem)
         start = Progress.at_start(count)
         self.records = [Record(frozen(start.choices), frozen(start.is_exemplar), 0.0, 0, False)]
         self.end: int | None = None  # where the run stops by itself, once that is known
-        self._checkpoints = [Checkpoint(0, 0.0, 0.0, start, (self.records[0],))]
-        self._spacing = 64
+        self._checkpoints = [Checkpoint(0, messages, start, (self.records[0],))]
+        self._spacing = 32
 
-        record_bytes = 9 * count + 400
-        checkpoint_bytes = 16 * count**2 + rule.memory * record_bytes
-        self._most_records = max(natural_limit(rule.window) + 1, RECORD_BUDGET // record_bytes)
-        self._most_checkpoints = min(MOST_CHECKPOINTS, MEMORY_BUDGET // checkpoint_bytes)
+        self._record_bytes = 9 * count + 400
+        self._most_records = max(
+            natural_limit(rule.window) + 1, RECORD_BUDGET // self._record_bytes
+        )
 
     def record(self, progress: Progress, last: Record) -> Record:
         """Judge whether an iteration has converged, and keep its record if there is room."""
@@ -65,21 +65,17 @@ class History:
         recent = self._recent(iteration)
         return not recent[-1].converged and self.rule.is_oscillating(iteration, recent)
 
-    def offer_checkpoint(
-        self, progress: Progress, R: Floats, A: Floats, recent: deque[Record]
-    ) -> None:
-        """Keep evenly spaced copies, thinning them out whenever the budget is full."""
-        kept, iteration = self._checkpoints, progress.iteration
-        if iteration % self._spacing or iteration <= kept[-1].iteration:
+    def offer_checkpoint(self, messages: Kernel, progress: Progress, recent: deque[Record]) -> None:
+        """Keep evenly spaced moments, thinning them out whenever the budget is full."""
+        iteration = progress.iteration
+        if iteration % self._spacing or iteration <= self._checkpoints[-1].iteration:
             return
-        if len(kept) > self._most_checkpoints > 0:
+        size = messages.nbytes + len(recent) * self._record_bytes
+        kept = [*self._checkpoints, Checkpoint(iteration, messages, progress, tuple(recent))]
+        while len(kept) - 1 > min(MOST_CHECKPOINTS, MEMORY_BUDGET // size):
             self._spacing *= 2
-            kept = self._checkpoints = [c for c in kept if c.iteration % self._spacing == 0]
-        if iteration % self._spacing == 0 and len(kept) <= self._most_checkpoints:
-            self._checkpoints = [
-                *kept,
-                Checkpoint(iteration, R.copy(), A.copy(), progress, tuple(recent)),
-            ]
+            kept = [saved for saved in kept if saved.iteration % self._spacing == 0]
+        self._checkpoints = kept
 
     def checkpoint_before(self, iteration: int) -> Checkpoint:
         """The latest checkpoint that is not past `iteration`."""

@@ -28,7 +28,7 @@ def optimum(problem: Problem, *, time_limit: float = 10.0) -> Optimum:
         )
     if not time_limit > 0:
         raise ValueError(f"time_limit must be a positive number of seconds, not {time_limit!r}.")
-    S = problem.S.copy()
+    S = problem.matrix.S.copy()
     np.fill_diagonal(S, problem.preferences)
     cost = S.max(axis=1, keepdims=True) - S  # every point pays for exactly one cell of its row
 

@@ -8,18 +8,19 @@ from typing import Self, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aplab.engine.arrays import Floats, Indices, frozen
+from aplab.engine.arrays import Floats, Indices
 from aplab.engine.checks import checked_count, checked_damping
 from aplab.engine.convergence import Status, Stopping, StoppingRule
 from aplab.engine.decision import Clustering, from_choices, refine
 from aplab.engine.display import summary_html, summary_line
-from aplab.engine.exchange import Exchange
 from aplab.engine.explain import Explainer
 from aplab.engine.history import Checkpoint, History
+from aplab.engine.kernel import first_messages
+from aplab.engine.matrix import SimilarityMatrix
 from aplab.engine.notation import letter_names
 from aplab.engine.problem import Problem
-from aplab.engine.similarity import similarities
 from aplab.engine.snapshot import Snapshot
+from aplab.engine.ties import settle_ties
 
 DEFAULT_DAMPING = 0.7
 
@@ -39,12 +40,12 @@ class AffinityPropagation:
         **options: Unpack[Options],
     ) -> None:
         damping = checked_damping(damping)
-        self._begin(similarities(points), preference, damping, **options)
+        self._begin(SimilarityMatrix.of_points(points), preference, damping, **options)
 
     @classmethod
     def from_similarity(
         cls,
-        S: ArrayLike,
+        S: ArrayLike | SimilarityMatrix,
         preference: ArrayLike | None = None,
         damping: float = DEFAULT_DAMPING,
         **options: Unpack[Options],
@@ -55,42 +56,45 @@ class AffinityPropagation:
         return ap
 
     def _begin(
-        self, S: ArrayLike, preference: ArrayLike | None, damping: float, **options: Unpack[Options]
+        self,
+        S: ArrayLike | SimilarityMatrix,
+        preference: ArrayLike | None,
+        damping: float,
+        **options: Unpack[Options],
     ) -> None:
         problem = Problem.of(S, preference, tie_break=options.pop("tie_break", True))
         stopping: Stopping = options
         rule = StoppingRule.of(damping, problem.scale, problem.tie_margin, **stopping)
         self.problem, self._damping = problem, damping
-        self.history = History(problem, rule)
-        self._start_messages()
-
-    def _start_messages(self) -> None:
-        infinite, margin = self.problem.has_infinite_messages, self.problem.tie_margin
-        self._exchange = Exchange(self.S, self.damping, infinite, margin)
+        self.history = History(problem, rule, first_messages(problem, damping))
         self._resume(self.history.checkpoint_before(0))
 
     def _resume(self, checkpoint: Checkpoint) -> None:
-        """Take up the run at a checkpoint whose matrices are already in place."""
-        self._progress = checkpoint.progress
+        self._messages, self._progress = checkpoint.messages, checkpoint.progress
         self._recent = deque(checkpoint.recent, maxlen=self.history.rule.memory)
-        self._R_change: Floats | None = None  # set between the two half-steps
+        self._halfway = False
         self._snapshot: Snapshot | None = None
 
     # Moving
 
     def half_step(self) -> Self:
         """Send the responsibilities or, if they have just been sent, the availabilities."""
-        exchange, self._snapshot = self._exchange, None
-        if self._R_change is None:
-            self._R_change = exchange.send_responsibilities()
-            return self
-        A_change, choices = exchange.send_availabilities()
-        change, verdict = float(max(self._R_change, A_change)), exchange.verdict()
-        self._progress = self._progress.after(choices, verdict, change, self.history.rule.naive)
-        self._recent.append(self.history.record(self._progress, self._recent[-1]))
-        self._R_change = None
-        self.history.offer_checkpoint(self._progress, exchange.R, exchange.A, self._recent)
+        if self._halfway:
+            self._messages = self._messages.send_availabilities()
+            self._decide()
+        else:
+            self._messages = self._messages.send_responsibilities()
+        self._halfway, self._snapshot = not self._halfway, None
         return self
+
+    def _decide(self) -> None:
+        """End an iteration: every point chooses, and the stopping rule judges the result."""
+        messages, history = self._messages, self.history
+        choices, verdict = messages.choices(), messages.verdict()
+        settle_ties(choices, verdict, self.problem, messages)
+        self._progress = self._progress.after(choices, verdict, messages.change, history.rule.naive)
+        self._recent.append(history.record(self._progress, self._recent[-1]))
+        history.offer_checkpoint(messages, self._progress, self._recent)
 
     def step(self) -> Self:
         """Finish one more iteration, even past convergence."""
@@ -109,7 +113,6 @@ class AffinityPropagation:
         iteration = checked_count(iteration, "The iteration", 0)
         saved = self.history.checkpoint_before(iteration)
         if self.halfway or not saved.iteration <= self.iteration <= iteration:
-            self._exchange.R[...], self._exchange.A[...] = saved.R, saved.A
             self._resume(saved)
         while self.iteration < iteration:
             self.step()
@@ -126,16 +129,20 @@ class AffinityPropagation:
     def twin(self) -> Self:
         """The same run at iteration 0, to be moved without moving this one."""
         twin = copy.copy(self)
-        twin._start_messages()
+        twin._resume(self.history.checkpoint_before(0))
         return twin
 
     # Looking
 
     def snapshot(self) -> Snapshot:
         if self._snapshot is None:
-            R, A = frozen(self._exchange.R.copy()), frozen(self._exchange.A.copy())
             self._snapshot = Snapshot(
-                self.iteration, self.status, self.max_change, self.problem, R, A, self.choices
+                self.iteration,
+                self.status,
+                self.max_change,
+                self.problem,
+                self._messages,
+                self.choices,
             )
         return self._snapshot
 
@@ -143,19 +150,21 @@ class AffinityPropagation:
         """The arithmetic behind the last whole iteration."""
         if self.iteration == 0:
             raise ValueError("No iteration has finished yet: call step() first.")
-        if names is not None and len(names) != len(self.S):
-            raise ValueError(f"There must be one name for each of the {len(self.S):,} points.")
+        if names is not None and len(names) != len(self.problem):
+            raise ValueError(
+                f"There must be one name for each of the {len(self.problem):,} points."
+            )
         replay = self.twin().seek(self.iteration - 1)
         before, after = replay.snapshot(), replay.step().snapshot()
-        names = letter_names(len(self.S)) if names is None else tuple(names)
+        names = letter_names(len(self.problem)) if names is None else tuple(names)
         return Explainer(before, after, self.damping, names)
 
     def follow(self, i: int, k: int) -> Iterator[tuple[float, float]]:
         """The damped r(i,k) and a(i,k) after each iteration of the whole run."""
         replay = self.twin()
         while not replay.finished:
-            exchange = replay.step()._exchange
-            yield float(exchange.R[i, k]), float(exchange.A[i, k])
+            messages = replay.step()._messages
+            yield float(messages.r[i, k]), float(messages.a[i, k])
 
     def clustering(self) -> Clustering:
         return from_choices(self.problem, self.choices)
@@ -188,7 +197,7 @@ class AffinityPropagation:
     @property
     def halfway(self) -> bool:
         """Has the next iteration sent its responsibilities, but not its availabilities?"""
-        return self._R_change is not None
+        return self._halfway
 
     @property
     def max_change(self) -> float:

@@ -9,7 +9,8 @@ from itertools import count, pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aplab.engine.checks import checked_count, checked_similarity
+from aplab.engine.checks import checked_count
+from aplab.engine.matrix import SimilarityMatrix
 from aplab.engine.propagation import DEFAULT_DAMPING
 from aplab.engine.scale import PreferenceScale
 from aplab.engine.sweep import Outcome, sweeping
@@ -30,21 +31,29 @@ class Search:
 
 
 def find_preference(
-    S: ArrayLike, clusters: int, damping: float = DEFAULT_DAMPING, *, fixed: ArrayLike | None = None
+    S: ArrayLike | SimilarityMatrix,
+    clusters: int,
+    damping: float = DEFAULT_DAMPING,
+    *,
+    fixed: ArrayLike | None = None,
 ) -> Search:
     return deque(searching(S, clusters, damping, fixed=fixed), maxlen=1).pop()
 
 
 def searching(
-    S: ArrayLike, clusters: int, damping: float = DEFAULT_DAMPING, *, fixed: ArrayLike | None = None
+    S: ArrayLike | SimilarityMatrix,
+    clusters: int,
+    damping: float = DEFAULT_DAMPING,
+    *,
+    fixed: ArrayLike | None = None,
 ) -> Iterator[Search]:
     """Close in on the preference, often yielding the best so far. The last yield is final."""
-    S = checked_similarity(S)
+    S = SimilarityMatrix.of(S)
     wanted = checked_count(clusters, "The number of clusters", 1)
     if wanted > len(S):
         raise ValueError(f"There cannot be more clusters ({wanted:,}) than points ({len(S):,}).")
     scale = PreferenceScale.of(S)
-    at_once = int(np.clip(CHEAP_CELLS // S.size, 1, MOST_AT_ONCE))
+    at_once = int(np.clip(CHEAP_CELLS // len(S) ** 2, 1, MOST_AT_ONCE))
     tried: list[Outcome] = []
     guesses = _guesses(scale, tried, wanted, at_once)
     if wanted == len(S):

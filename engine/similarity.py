@@ -5,13 +5,10 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aplab.engine.arrays import Floats
+from aplab.engine.arrays import Floats, bands
 from aplab.engine.checks import checked_points
 
 Metric = Literal["sqeuclidean", "euclidean", "manhattan", "cosine", "correlation"]
-
-# Up to this many differences NumPy has finished before SciPy would have been imported.
-FEW_DIFFERENCES = 2_000_000
 
 
 def similarities(
@@ -55,11 +52,13 @@ def _directions(X: Floats, metric: Metric) -> Floats:
 
 def _summed_differences(X: Floats, power: int) -> Floats:
     # From differences, not dot products, which lose every digit at an offset of 10⁸.
-    if len(X) * X.size > FEW_DIFFERENCES:
-        from scipy.spatial.distance import cdist
-
-        return cdist(X, X, "cityblock" if power == 1 else "sqeuclidean")
-    total = np.zeros((len(X), len(X)))
-    for column in X.T:
-        total += np.abs(column[:, None] - column) ** power
+    total, columns = np.empty((len(X), len(X))), np.ascontiguousarray(X.T)
+    size_of = np.abs if power == 1 else np.square
+    for rows in bands(*total.shape):
+        onwards = slice(rows.start, None)  # the rest of these rows is a mirror image
+        band, difference = np.zeros((2, *total[rows, onwards].shape))
+        for column in columns:
+            np.subtract(column[rows, None], column[onwards], out=difference)
+            band += size_of(difference, out=difference)
+        total[rows, onwards], total[onwards, rows] = band, band.T
     return total

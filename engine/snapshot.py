@@ -3,20 +3,23 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from aplab.engine.arrays import Floats, Indices
+from aplab.engine.arrays import Floats, Indices, frozen
+from aplab.engine.cells import Cells
 from aplab.engine.convergence import Status
 from aplab.engine.decision import Clustering, from_choices
+from aplab.engine.kernel import Kernel
 from aplab.engine.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """`s`, `r` and `a` give just the cells asked for; `S`, `R` and `A` build whole matrices."""
+
     iteration: int
     status: Status
     max_change: float
     problem: Problem = field(repr=False)
-    R: Floats = field(repr=False)
-    A: Floats = field(repr=False)
+    messages: Kernel = field(repr=False)
     choices: Indices = field(repr=False)
 
     @cached_property
@@ -24,8 +27,33 @@ class Snapshot:
         return from_choices(self.problem, self.choices)
 
     @property
+    def s(self) -> Cells:
+        return self.problem.s
+
+    @property
+    def r(self) -> Cells:
+        return self.messages.r
+
+    @property
+    def a(self) -> Cells:
+        return self.messages.a
+
+    @property
     def S(self) -> Floats:
         return self.problem.S
+
+    @cached_property
+    def R(self) -> Floats:
+        return frozen(self.r[:])
+
+    @cached_property
+    def A(self) -> Floats:
+        return frozen(self.a[:])
+
+    @cached_property
+    def votes(self) -> Indices:
+        """For each candidate, how many other points send it a positive responsibility."""
+        return frozen(self.messages.votes())
 
     @property
     def exemplars(self) -> Indices:

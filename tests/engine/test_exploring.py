@@ -66,7 +66,7 @@ def test_sweeps_settle_dead_heats_like_single_runs() -> None:
 
 def test_sweeping_reports_each_run_once(blobs: Blobs, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(SWEEP_MODULE, "BREATH", -1)
-    S = similarities(blobs(460, 0))  # more than one block of rows
+    S = similarities(blobs(460, 0))  # enough to be pruned
     progress = list(sweeping(S, [(-50, 0.8), (-9, 0.8)], max_iterations=25))
     assert len(progress) == 50
     finished = [pair for pairs in progress for pair in pairs]

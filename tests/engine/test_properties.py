@@ -53,7 +53,7 @@ def test_messages_equal_the_literal_formulas(S: Floats, preference: float, dampi
         change = np.abs(np.stack([R, A])[finite] - before[finite]).max()
         assert ap.max_change == pytest.approx(change, abs=1e-9)
         chosen = (A + R)[np.arange(len(S)), ap.choices]
-        assert (chosen >= (A + R).max(axis=1) - ap.problem.tie_margin - 1e-9).all()
+        assert (chosen >= (A + R).max(axis=1) - ap.problem.near_tie - 1e-9).all()
 
 
 def test_a_whole_run_equals_the_literal_formulas() -> None:

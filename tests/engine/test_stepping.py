@@ -9,10 +9,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aplab.engine import AffinityPropagation, Status, exchange, history, similarities
+from aplab.engine import AffinityPropagation, Status, history, kernel, similarities
 from aplab.engine.arrays import Floats
 
 Blobs = Callable[[int, int], Floats]
+
+
+@pytest.fixture(autouse=True, params=["plain", "pruned"])
+def either_kernel(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(kernel, "PRUNED_POINTS", 0 if request.param == "pruned" else np.inf)
 
 
 def state(ap: AffinityPropagation) -> tuple[object, ...]:
@@ -114,24 +119,6 @@ def test_a_copied_run_carries_on_by_itself(line: AffinityPropagation) -> None:
     line.seek(3).half_step()
     copies = [copy.deepcopy(line), pickle.loads(pickle.dumps(line))]
     assert {state(other.run()) for other in copies} == {state(line.run())}
-
-
-def test_threads_change_no_bit_and_blocks_only_rounding(
-    blobs: Blobs, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    S = similarities(blobs(210, 0))
-    S[S < -90] = -np.inf
-    whole = AffinityPropagation.from_similarity(S).seek(20)
-    monkeypatch.setattr(exchange, "BLOCK_CELLS", 4000)
-    monkeypatch.setattr(exchange, "POINTS_PER_THREAD", 1)
-    states, buffer_size = set(), np.getbufsize()
-    for threads in (1, 2, 3):
-        monkeypatch.setattr(exchange, "MAX_THREADS", threads)
-        ap = AffinityPropagation.from_similarity(S).seek(20)
-        states.add(state(ap))
-    assert len(states) == 1
-    np.testing.assert_allclose(np.stack([ap.R, ap.A]), [whole.R, whole.A], rtol=0, atol=1e-9)
-    assert np.getbufsize() == buffer_size
 
 
 def test_the_notebook_display(line: AffinityPropagation) -> None:
