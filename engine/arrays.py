@@ -58,7 +58,7 @@ def largest_size(values: Floats) -> Floats:
     return cast(Floats, np.maximum(values.max(axis=(1, 2)), -values.min(axis=(1, 2))))
 
 
-def spans(starts: Indices, lengths: Indices) -> Indices:
+def spans(starts: Indices | int, lengths: Indices) -> Indices:
     """Each start and the positions that follow it, as many as its length, end to end."""
     positions: Indices = (starts - lengths.cumsum() + lengths).repeat(lengths)
     positions += np.arange(len(positions))

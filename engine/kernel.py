@@ -10,7 +10,7 @@ from aplab.engine.plain import Plain
 from aplab.engine.problem import Problem
 from aplab.engine.pruning import Pruned
 
-PRUNED_POINTS = 200  # from here on, pruning saves more than its bookkeeping costs
+PRUNED_POINTS = 240  # from here on, pruning saves more than its bookkeeping costs
 
 
 class Kernel(Protocol):

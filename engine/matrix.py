@@ -10,7 +10,7 @@ from aplab.engine.arrays import Floats, frozen
 from aplab.engine.checks import checked_similarity
 from aplab.engine.pruning import ActivePairs
 from aplab.engine.similarity import Metric, similarities
-from aplab.engine.sizes import Sizes, link_bands, link_range, median_similarity, typical_nearest
+from aplab.engine.sizes import Sizes, link_bands, median_similarity, typical_nearest, worst_links
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +48,12 @@ class SimilarityMatrix:
     @cached_property
     def best_links(self) -> Floats:
         """Each point's highest similarity to another, or −∞ if it has no link."""
-        return frozen(np.concatenate([band.max(axis=1) for band in link_bands(self.S)]))
+        return frozen(np.concatenate([band.max(axis=1) for _, band in link_bands(self.S)]))
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
         """The worst and the best link, or zeros if there is none."""
-        worst = min(float(link_range(band)[1].min()) for band in link_bands(self.S))
+        worst = min(float(worst_links(band).min()) for _, band in link_bands(self.S))
         return (worst, float(self.best_links.max())) if worst < np.inf else (0.0, 0.0)
 
     @cached_property

@@ -22,21 +22,134 @@ because a pair is activated before it can matter, and that is cheap to foresee:
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from aplab.engine.arrays import BAND_CELLS, Flags, Floats, Indices, Item, bands, spans
+from aplab.engine.arrays import Flags, Floats, Indices, Item, bands, largest_size, spans
 from aplab.engine.cells import OnDemand
 from aplab.engine.messages import damped
-from aplab.engine.sizes import link_bands, link_range
+from aplab.engine.sizes import link_bands, worst_links
 
 NEIGHBOURS = 8  # about how many pairs of each row are active from the start
+MANY = 0.1  # of the rows: with more idle runners-up, storing them is quicker than finding them
 # Activating takes as long as an iteration, so when one row needs it, it is done generously: for
 # all the rows that are NEARLY in need, and with some to SPARE. Both are shares of a row's reach.
 NEARLY, SPARE = 0.15, 0.3
-MANY = 0.1  # of the rows: with more idle runners-up, storing them is quicker than finding them
+
+
+class Pruned(NamedTuple):
+    """The messages of one run at one moment."""
+
+    pairs: "ActivePairs"
+    damping: float
+    active_r: Floats
+    active_a: Floats
+    c: float
+    u: Floats
+    v: Floats
+    change: float = 0.0
+
+    @classmethod
+    def at_start(cls, pairs: "ActivePairs", preferences: Floats, damping: float) -> "Pruned":
+        s, per_pair, per_point = pairs.s.copy(), np.zeros(len(pairs.s)), np.zeros(len(preferences))
+        s[pairs.diagonal] = preferences
+        return cls(replace(pairs, s=s), damping, per_pair, per_pair, 0.0, per_point, per_point)
+
+    def send_responsibilities(self) -> "Pruned":
+        pairs, n = self.pairs, len(self.u)
+        winner, best, runner_up = pairs.best_two(self.active_a + pairs.s)
+        i, k, idle_offer = pairs.best_idle(1.0, self.v, runner_up)
+        if len(i) > MANY * n or np.count_nonzero(idle_offer > best[i]):
+            return self._activated(i * n + k).send_responsibilities()
+        runner_up[i] = idle_offer
+
+        new = (-best).repeat(pairs.counts)
+        new += pairs.s
+        new[winner] = pairs.s[winner] - runner_up
+        r, change = damped(self.active_r, new, self.damping, pairs.has_loners)
+        u, _ = damped(self.u, best, self.damping)
+        c = self.c + (1 - self.damping) * (1 - self.c)
+        rows, extremes = pairs.idle_extremes
+        if rows.size:
+            change = max(change, largest_size((c - self.c) * extremes - (u - self.u)[rows]))
+        return self._replace(active_r=r, c=c, u=u, change=float(change))._with_every_vote()
+
+    def send_availabilities(self) -> "Pruned":
+        pairs = self.pairs
+        votes = self.active_r.clip(0.0, np.inf)
+        votes[pairs.diagonal] = 0
+        support = np.zeros(len(self.v))
+        np.add.at(support, pairs.k, votes)
+        total = self.active_r[pairs.diagonal] + support
+
+        new = total.take(pairs.k)
+        new -= votes
+        new.clip(-np.inf, 0.0, out=new)
+        new[pairs.diagonal] = support
+        a, change = damped(self.active_a, new, self.damping)
+        v, _ = damped(self.v, np.minimum(total, 0.0), self.damping)
+        change = max(change, largest_size((v - self.v) * pairs.column_has_idle))
+        return self._replace(active_a=a, v=v, change=max(self.change, float(change)))
+
+    def choices(self) -> Indices:
+        places, best = self.pairs.best(self.active_a + self.active_r)
+        chosen, mark = self.pairs.k[places], best + self.u
+        i, k, value = self.pairs.best_idle(self.c, self.v, mark)
+        if i.size:
+            chosen[i] = np.where(value > mark[i], k, np.minimum(k, chosen[i]))
+        return chosen
+
+    def verdict(self) -> Floats:
+        return self.active_a[self.pairs.diagonal] + self.active_r[self.pairs.diagonal]
+
+    def votes(self) -> Indices:
+        is_vote = self.active_r > 0
+        is_vote[self.pairs.diagonal] = False
+        return np.bincount(self.pairs.k[is_vote], minlength=len(self.v))
+
+    @property
+    def r(self) -> "_Message":
+        return _Message(self.pairs, self.active_r, self._idle_r)
+
+    @property
+    def a(self) -> "_Message":
+        return _Message(self.pairs, self.active_a, self._idle_a)
+
+    @property
+    def nbytes(self) -> int:
+        return 5 * self.active_r.nbytes  # r, a and the pairs' three arrays
+
+    def _idle_r(self, i: Indices, k: Indices) -> Floats:
+        s = self.pairs.S[i, k]
+        return self.c * s - self.u[i] if self.c else np.zeros_like(s)  # not 0·∞ at the start
+
+    def _idle_a(self, i: Indices, k: Indices) -> Floats:
+        return self.v[k] + np.zeros(i.shape)
+
+    def _with_every_vote(self) -> "Pruned":
+        """Activate the pairs whose responsibility has just turned positive."""
+        pairs, n = self.pairs, len(self.u)
+        level = self.u / self.c  # the similarity at which an idle r is zero
+        if not np.count_nonzero(pairs.highest > level):
+            return self
+        reach = np.maximum(0, pairs.best_links - level)
+        rows, parts = np.flatnonzero(pairs.highest > level - NEARLY * reach), []
+        floor = level - SPARE * reach
+        for some in bands(len(rows), n):
+            i = rows[some]
+            row, k = np.divmod(np.flatnonzero(pairs.idle_rows(i) > floor[i, None]), n)
+            parts.append(i[row] * n + k)
+        return self._activated(np.concatenate(parts))
+
+    def _activated(self, cells: Indices) -> "Pruned":
+        """The same messages, with these idle cells (in reading order) stored as well."""
+        pairs, merged = self.pairs.including(cells)
+        i, k = np.divmod(cells, len(self.u))
+        r, a = merged(self.active_r, self._idle_r(i, k)), merged(self.active_a, self.v[k])
+        return self._replace(pairs=pairs, active_r=r, active_a=a)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,26 +157,41 @@ class ActivePairs:
     """The active pairs in reading order, and what must be known about the idle ones."""
 
     S: Floats
-    best_links: Floats
+    best_links: Floats  # of each row, active or not
     cells: Indices  # each pair's i·n + k
     k: Indices
     s: Floats
     highest: Floats  # of each row's idle links; −∞ if it has none
     lowest: Floats  # +∞ if it has none
+    column_counts: Indices
 
     @classmethod
     def of_neighbours(cls, S: Floats, best_links: Floats) -> "ActivePairs":
-        n, parts, ranges, done = len(S), [], [], 0
-        for band in link_bands(S):
+        n, parts, highest, lowest = len(S), [], *np.empty((2, len(S)))
+        for rows, band in link_bands(S):
             is_near = band > band[:, ::NEIGHBOURS].max(axis=1, keepdims=True)
-            np.fill_diagonal(is_near[:, done:], True)
-            parts.append(np.flatnonzero(is_near) + done * n)
-            band[is_near] = -np.inf
-            ranges.append(link_range(band))
-            done += len(band)
+            np.fill_diagonal(is_near[:, rows], True)
+            near = np.flatnonzero(is_near)
+            parts.append(near + rows.start * n)
+            band.put(near, -np.inf)
+            highest[rows], lowest[rows] = band.max(axis=1), worst_links(band)
         cells = np.concatenate(parts)
-        highest, lowest = np.concatenate(ranges, axis=1)
-        return cls(S, best_links, cells, cells % n, S.take(cells), highest, lowest)
+        k = cells % n
+        return cls(S, best_links, cells, k, S.take(cells), highest, lowest, np.bincount(k))
+
+    def including(self, cells: Indices) -> tuple["ActivePairs", "_Merger"]:
+        """More pairs, and a way to put values of theirs among those of the present ones."""
+        n, merged = len(self.S), _Merger(self.cells, cells)
+        (i, k), s = np.divmod(cells, n), self.S.take(cells)
+        columns = merged(self.cells, cells), merged(self.k, k), merged(self.s, s)
+        highest, lowest = self.highest.copy(), self.lowest.copy()
+        counts = self.column_counts + np.bincount(k, minlength=n)
+        pairs = ActivePairs(self.S, self.best_links, *columns, highest, lowest, counts)
+        for extreme, find in (highest, partial(np.max, axis=1)), (lowest, worst_links):
+            stale = np.flatnonzero(np.bincount(i[s == extreme[i]]))
+            for some in bands(len(stale), n):
+                extreme[stale[some]] = find(pairs.idle_rows(stale[some]))
+        return pairs, merged
 
     @cached_property
     def starts(self) -> Indices:
@@ -78,8 +206,19 @@ class ActivePairs:
         return self.cells.searchsorted(np.arange(0, self.S.size, len(self.S) + 1))
 
     @cached_property
-    def idle_columns(self) -> Flags:
-        return np.bincount(self.k) < len(self.S)
+    def column_has_idle(self) -> Flags:
+        return self.column_counts < len(self.S)
+
+    @cached_property
+    def idle_extremes(self) -> tuple[Indices, Floats]:
+        """The rows that have idle links, and their highest and lowest."""
+        rows = np.flatnonzero(self.highest > -np.inf)
+        return rows, np.array([self.highest[rows], self.lowest[rows]])
+
+    @cached_property
+    def has_loners(self) -> bool:
+        """A point without links has no rival to itself, and so r(k,k) = +∞."""
+        return bool(self.best_links.min() == -np.inf)
 
     def find(self, cells: Indices) -> tuple[Indices, Flags]:
         """Where these cells are stored, and whether they are."""
@@ -97,7 +236,7 @@ class ActivePairs:
         rows.ravel()[self.in_rows(i)[1]] = -np.inf
         return rows
 
-    def best_in_rows(self, values: Floats) -> tuple[Indices, Floats]:
+    def best(self, values: Floats) -> tuple[Indices, Floats]:
         """Where each row's active pairs first reach their maximum, and that maximum."""
         best = np.maximum.reduceat(values, self.starts)
         places = (values == best.repeat(self.counts)).nonzero()[0]
@@ -105,19 +244,27 @@ class ActivePairs:
             places = places[places.searchsorted(self.starts)]
         return places, best
 
+    def best_two(self, values: Floats) -> tuple[Indices, Floats, Floats]:
+        """The same, and each row's next highest. The maximum is struck out of `values`."""
+        places, best = self.best(values)
+        values[places] = -np.inf
+        return places, best, np.maximum.reduceat(values, self.starts)
+
     def best_idle(self, c: float, v: Floats, mark: Floats) -> tuple[Indices, Indices, Floats]:
         """The rows in which an idle c·s(i,k) + v(k) reaches the mark, the best k, and its value."""
-        n = len(v)
-        needed = np.subtract(
-            mark, c * self.highest, np.full(n, np.inf), where=self.highest > -np.inf
-        )
-        hopeful = (v >= needed.min()).nonzero()[0]
-        hopeful = hopeful[np.argsort(-v[hopeful])]
-        tries = (-v[hopeful]).searchsorted(-needed, "right")  # how many of them each row must try
+        n, (rows, (highest, _)) = len(v), self.idle_extremes
+        needed = mark[rows] - c * highest  # of v(k), even at the row's highest similarity
+        in_doubt = (needed <= v[v.argmax()]).nonzero()[0]
+        rows, needed = rows[in_doubt], needed[in_doubt]
+        if not rows.size:
+            return rows, rows, needed
+        keenest = (v >= needed[needed.argmin()]).nonzero()[0]
+        keenest = keenest[(-v[keenest]).argsort()]
+        tries = (-v[keenest]).searchsorted(-needed, "right")  # how many of them each row must try
+
         best, winner = np.full(n, -np.inf), np.full(n, n)
-        batches = np.flatnonzero(np.diff(tries.cumsum() // BAND_CELLS)) + 1
-        for rows in np.split(np.arange(n), batches):
-            i, k = rows.repeat(tries[rows]), hopeful[spans(np.zeros_like(rows), tries[rows])]
+        for some in bands(len(rows), int(tries.sum()) // len(rows)):
+            i, k = rows[some].repeat(tries[some]), keenest[spans(0, tries[some])]
             cells = i * n + k
             s = self.S.take(cells)
             values = c * s + v[k]
@@ -130,147 +277,18 @@ class ActivePairs:
         return rows, winner[rows], best[rows]
 
 
-@dataclass(frozen=True, eq=False)
-class Pruned:
-    """The messages of one run at one moment."""
+class _Merger:
+    """Interleaves two arrays in the way that puts two sorted lists of cells in order."""
 
-    pairs: ActivePairs
-    damping: float
-    has_infinities: bool
-    active_r: Floats
-    active_a: Floats
-    c: float
-    u: Floats
-    v: Floats
-    change: float = 0.0
+    def __init__(self, old: Indices, new: Indices) -> None:
+        self._new = old.searchsorted(new) + np.arange(len(new))
+        self._is_old = np.ones(len(old) + len(new), bool)
+        self._is_old[self._new] = False
 
-    @classmethod
-    def at_start(cls, pairs: ActivePairs, preferences: Floats, damping: float) -> "Pruned":
-        s, zeros, none = pairs.s.copy(), np.zeros(len(pairs.s)), np.zeros(len(preferences))
-        s[pairs.diagonal] = preferences
-        has_loners = bool(pairs.best_links.min() == -np.inf)  # with no rival, r(k,k) is +∞
-        return cls(replace(pairs, s=s), damping, has_loners, zeros, zeros, 0.0, none, none)
-
-    def send_responsibilities(self) -> "Pruned":
-        pairs = self.pairs
-        offers = self.active_a + pairs.s
-        winner, best = pairs.best_in_rows(offers)
-        offers[winner] = -np.inf
-        runner_up = np.maximum.reduceat(offers, pairs.starts)
-        del offers
-        i, k, idle_offer = pairs.best_idle(1.0, self.v, runner_up)
-        if (idle_offer > best[i]).any() or len(i) > MANY * len(best):
-            return self._activated(i * len(best) + k).send_responsibilities()
-        runner_up[i] = idle_offer
-
-        new = (-best).repeat(pairs.counts)
-        new += pairs.s
-        new[winner] = pairs.s[winner] - runner_up
-        r, change = damped(self.active_r, new, self.damping, self.has_infinities)
-        u, _ = damped(self.u, best, self.damping)
-        step = (1 - self.damping) * (1 - self.c)
-        linked = pairs.highest > -np.inf
-        ends = np.array([pairs.highest[linked], pairs.lowest[linked]])
-        idle_change = np.abs(step * ends - (u - self.u)[linked]).max(initial=0.0)
-        sent = replace(
-            self, active_r=r, c=self.c + step, u=u, change=float(max(change, idle_change))
-        )
-        return sent._with_every_vote()
-
-    def send_availabilities(self) -> "Pruned":
-        pairs = self.pairs
-        votes = self.active_r.clip(0.0, np.inf)
-        votes[pairs.diagonal] = 0
-        support = np.zeros(len(self.v))
-        np.add.at(support, pairs.k, votes)
-        total = self.active_r[pairs.diagonal] + support
-        new = total.take(pairs.k)
-        new -= votes
-        new.clip(-np.inf, 0.0, out=new)
-        new[pairs.diagonal] = support
-        a, change = damped(self.active_a, new, self.damping)
-        v, _ = damped(self.v, np.minimum(0, total), self.damping)
-        idle_change = np.abs(v - self.v)[pairs.idle_columns].max(initial=0.0)
-        return replace(self, active_a=a, v=v, change=max(self.change, float(change), idle_change))
-
-    def choices(self) -> Indices:
-        places, best = self.pairs.best_in_rows(self.active_a + self.active_r)
-        chosen = self.pairs.k[places]
-        i, k, value = self.pairs.best_idle(self.c, self.v, best + self.u)
-        wins = (value > (best + self.u)[i]) | (k < chosen[i])
-        chosen[i[wins]] = k[wins]
-        return chosen
-
-    def verdict(self) -> Floats:
-        return self.active_a[self.pairs.diagonal] + self.active_r[self.pairs.diagonal]
-
-    def votes(self) -> Indices:
-        is_vote = self.active_r > 0
-        is_vote[self.pairs.diagonal] = False
-        return np.bincount(self.pairs.k[is_vote], minlength=len(self.v))
-
-    def idle_r(self, i: Indices, k: Indices) -> Floats:
-        s = self.pairs.S[i, k]
-        return self.c * s - self.u[i] if self.c else np.zeros_like(s)  # not 0·∞ at the start
-
-    def idle_a(self, i: Indices, k: Indices) -> Floats:
-        return self.v[k] + np.zeros(i.shape)
-
-    @property
-    def r(self) -> "_Message":
-        return _Message(self.pairs, self.active_r, self.idle_r)
-
-    @property
-    def a(self) -> "_Message":
-        return _Message(self.pairs, self.active_a, self.idle_a)
-
-    @property
-    def nbytes(self) -> int:
-        return 5 * self.active_r.nbytes  # r, a and the pairs' three arrays
-
-    def _with_every_vote(self) -> "Pruned":
-        """Activate the pairs whose responsibility has just turned positive."""
-        pairs, n = self.pairs, len(self.u)
-        if not (self.c * pairs.highest > self.u).any():
-            return self
-        level = self.u / self.c  # the similarity at which an idle r is zero
-        reach = np.maximum(0, pairs.best_links - level) + 1e-15 * np.abs(level)
-        rows, parts = (pairs.highest > level - NEARLY * reach).nonzero()[0], []
-        for some in bands(len(rows), n):
-            i = rows[some]
-            found = np.flatnonzero(pairs.idle_rows(i) > (level - SPARE * reach)[i, None])
-            parts.append(i[found // n] * n + found % n)
-        return self._activated(np.concatenate(parts))
-
-    def _activated(self, cells: Indices) -> "Pruned":
-        """The same messages, with these idle cells (in reading order) stored as well."""
-        old, n = self.pairs, len(self.u)
-        i, k = np.divmod(cells, n)
-        s = old.S.take(cells)
-        places = old.cells.searchsorted(cells) + np.arange(len(cells))
-        is_old = np.ones(len(old.cells) + len(cells), bool)
-        is_old[places] = False
-
-        def merged(stored: NDArray[Item], new: NDArray[Item]) -> NDArray[Item]:
-            both = np.empty(len(is_old), stored.dtype)
-            both[is_old], both[places] = stored, new
-            return both
-
-        highest, lowest = old.highest.copy(), old.lowest.copy()
-        pairs = ActivePairs(
-            old.S,
-            old.best_links,
-            merged(old.cells, cells),
-            merged(old.k, k),
-            merged(old.s, s),
-            highest,
-            lowest,
-        )
-        stale = np.flatnonzero(np.bincount(i[(s == highest[i]) | (s == lowest[i])]))
-        for some in bands(len(stale), n):
-            highest[stale[some]], lowest[stale[some]] = link_range(pairs.idle_rows(stale[some]))
-        r, a = merged(self.active_r, self.idle_r(i, k)), merged(self.active_a, self.v[k])
-        return replace(self, pairs=pairs, active_r=r, active_a=a)
+    def __call__(self, old: NDArray[Item], new: NDArray[Item]) -> NDArray[Item]:
+        both = np.empty(len(self._is_old), old.dtype)
+        both[self._is_old], both[self._new] = old, new
+        return both
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,17 +58,18 @@ def links(S: Floats) -> Floats:
     return S[present]
 
 
-def link_bands(S: Floats) -> Iterator[Floats]:
+def link_bands(S: Floats) -> Iterator[tuple[slice, Floats]]:
     """Copies of the rows, a few at a time, in which no point has a link to itself."""
     for rows in bands(*S.shape):
         band = S[rows].copy()
         np.fill_diagonal(band[:, rows], -np.inf)
-        yield band
+        yield rows, band
 
 
-def link_range(rows: Floats) -> tuple[Floats, Floats]:
-    """Each row's best and worst similarity. Without any link they are −∞ and +∞."""
-    return rows.max(axis=1), np.where(rows > -np.inf, rows, np.inf).min(axis=1)
+def worst_links(rows: Floats) -> Floats:
+    """Each row's lowest similarity, or +∞ if it has no link."""
+    worst: Floats = np.where(rows > -np.inf, rows, np.inf).min(axis=1)
+    return worst
 
 
 def median_similarity(S: Floats) -> float:
@@ -89,7 +90,7 @@ def median_similarity(S: Floats) -> float:
 def _median_between(S: Floats, low: float, high: float) -> float | None:
     """The exact median of the links, if it lies between these two."""
     count, above, parts = 0, 0, []
-    for band in link_bands(S):
+    for _, band in link_bands(S):
         is_above = band > high
         count += int(np.count_nonzero(band > -np.inf))
         above += int(np.count_nonzero(is_above))
@@ -109,7 +110,7 @@ def typical_nearest(S: Floats, best: Floats | None = None) -> float:
     `best` is each point's best similarity, if that is known already.
     """
     if best is None or not best.all():
-        nonzero = (np.where(band == 0, -np.inf, band) for band in link_bands(S))
+        nonzero = (np.where(band == 0, -np.inf, band) for _, band in link_bands(S))
         best = np.concatenate([band.max(axis=1) for band in nonzero])
     sizes = np.sort(np.abs(best[np.isfinite(best)]))
     return float(sizes[(len(sizes) - 1) // 2] + sizes[len(sizes) // 2]) / 2 if sizes.size else 1.0

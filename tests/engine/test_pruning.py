@@ -15,7 +15,6 @@ from aplab.engine import (
     SimilarityMatrix,
     arrays,
     kernel,
-    pruning,
     similarities,
     sweep,
 )
@@ -57,10 +56,7 @@ def assert_close(ours: Floats, theirs: Floats, scale: float) -> None:
 @given(cases(), st.sampled_from([40, arrays.BAND_CELLS]))
 def test_every_iteration_equals_the_plain_one(case: Case, band_cells: int) -> None:
     """Both start each iteration level, since a chaotic run would blow up mere rounding."""
-    with (
-        patch.object(arrays, "BAND_CELLS", band_cells),
-        patch.object(pruning, "BAND_CELLS", band_cells),
-    ):
+    with patch.object(arrays, "BAND_CELLS", band_cells):
         ap = run_with(True, *case)
         ours, scale, points = ap.snapshot().messages, ap.problem.scale, np.arange(len(ap.S))
         for _ in range(30):
@@ -90,7 +86,7 @@ def test_separate_runs_stay_together(case: Case) -> None:
 
 @pytest.mark.parametrize(("preference", "damping"), [(None, 0.7), (-900, 0.9), (-0.5, 0.5)])
 def test_whole_runs_end_alike(blobs: Blobs, preference: float | None, damping: float) -> None:
-    S = similarities(blobs(210, 3))
+    S = similarities(blobs(250, 3))
     pruned, plain = (run_with(choice, S, preference, damping).run() for choice in (True, False))
     assert pruned.converged
     assert pruned.iteration == plain.iteration
