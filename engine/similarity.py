@@ -1,6 +1,6 @@
 """From coordinates to similarities: the negative of a distance, so that 0 is most alike."""
 
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,8 @@ from aplab.engine.arrays import Floats, bands
 from aplab.engine.checks import checked_points
 
 Metric = Literal["sqeuclidean", "euclidean", "manhattan", "cosine", "correlation"]
+
+MANY_COLUMNS = 24  # from here on, a point at a time is quicker than a column at a time
 
 
 def similarities(
@@ -52,13 +54,22 @@ def _directions(X: Floats, metric: Metric) -> Floats:
 
 def _summed_differences(X: Floats, power: int) -> Floats:
     # From differences, not dot products, which lose every digit at an offset of 10⁸.
-    total, columns = np.empty((len(X), len(X))), np.ascontiguousarray(X.T)
-    size_of = np.abs if power == 1 else np.square
-    for rows in bands(*total.shape):
+    total, size_of = np.empty((len(X), len(X))), np.abs if power == 1 else np.square
+    is_wide, columns = X.shape[1] >= MANY_COLUMNS, np.ascontiguousarray(X.T)
+    for rows in bands(len(X), X.size if is_wide else len(X)):
         onwards = slice(rows.start, None)  # the rest of these rows is a mirror image
-        band, difference = np.zeros((2, *total[rows, onwards].shape))
-        for column in columns:
-            np.subtract(column[rows, None], column[onwards], out=difference)
-            band += size_of(difference, out=difference)
+        if is_wide:
+            band = _along_points(X[rows, None] - X[onwards], power)
+        else:
+            band, difference = np.zeros((2, *total[rows, onwards].shape))
+            for column in columns:
+                np.subtract(column[rows, None], column[onwards], out=difference)
+                band += size_of(difference, out=difference)
         total[rows, onwards], total[onwards, rows] = band, band.T
     return total
+
+
+def _along_points(differences: Floats, power: int) -> Floats:
+    if power == 1:
+        return cast(Floats, np.abs(differences, out=differences).sum(axis=-1))
+    return cast(Floats, np.einsum("ikd,ikd->ik", differences, differences))
