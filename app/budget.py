@@ -6,7 +6,7 @@ import platform
 from threading import Lock
 from weakref import WeakSet
 
-from aplab.app.reading.limits import MEGABYTE
+from aplab.app.data.limits import MEGABYTE
 
 SMALL_CLAIM = 8 * MEGABYTE
 LARGE_SHARE = 0.8  # large claims stop here, so that latecomers still get in

@@ -23,9 +23,9 @@ from tornado.netutil import bind_sockets
 
 from aplab.app import budget, handlers
 from aplab.app.addresses import EVERYWHERE, LOOPBACK, Site
+from aplab.app.data.limits import MEGABYTE
 from aplab.app.document import SCRIPTS, build_document
 from aplab.app.inbox import PIECE
-from aplab.app.reading.limits import MEGABYTE
 from aplab.app.sharing import address
 from aplab.app.state import Setup, State
 from aplab.app.visit import Socket

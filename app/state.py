@@ -9,9 +9,9 @@ import param
 from aplab.app.budget import Account
 from aplab.app.data.catalog import example
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.limits import MEGABYTE
 from aplab.app.data.settings import Settings
 from aplab.app.jobs import CHART_JOB, Jobs
-from aplab.app.reading.limits import MEGABYTE
 from aplab.app.run import Run, memory_for, run_of
 from aplab.app.space import Space, is_shared, space_of
 from aplab.app.view import Place, View

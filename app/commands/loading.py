@@ -9,6 +9,7 @@ from pydantic import Base64Bytes, TypeAdapter
 
 from aplab.app.commands.registry import command
 from aplab.app.commands.undo import remember
+from aplab.app.data.limits import MEGABYTE
 from aplab.app.data.settings import Settings, with_preferences
 from aplab.app.downloads import offer, prepare
 from aplab.app.reading import (
@@ -20,7 +21,6 @@ from aplab.app.reading import (
     read_dataset,
     read_preferences,
 )
-from aplab.app.reading.limits import MEGABYTE
 from aplab.app.sharing import results
 from aplab.app.sharing.reserving import reserving
 from aplab.app.state import Notice, Setup, State

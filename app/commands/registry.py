@@ -5,6 +5,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, ValidationError, validate_call
 
+from aplab.app.data.numbers import typed_number
 from aplab.app.state import Notice, State
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -13,21 +14,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {}
 _CHECKS = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False, defer_build=True)
 
 
-def typed_number(text: object) -> object:
-    """Accept a number as people type or paste it: with a real minus or a decimal comma."""
-    if not isinstance(text, str):
-        return text
-    plain = text.replace("−", "-").replace("–", "-").replace(" ", "")
-    whole, _, fraction = plain.partition(",")
-    if len(fraction) == 3 and fraction.isdigit() and whole.strip("+-0"):
-        raise ValueError(f"Does “{text}” have a decimal comma? Use a point, or no separator.")
-    try:
-        return float(plain.replace(",", "."))
-    except ValueError:
-        raise ValueError(f"“{text[:40]}” is not a number.") from None
-
-
-Typed = Annotated[float, BeforeValidator(typed_number)]
+Typed = Annotated[float, BeforeValidator(lambda v: typed_number(v) if isinstance(v, str) else v)]
 
 
 def command(function: Command) -> Command:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from aplab.app.commands.registry import typed_number
+from aplab.app.data.numbers import typed_number
 from aplab.app.lessons.format import (
     ChoiceQuestion,
     Goal,
@@ -173,7 +173,6 @@ class Exercise:
             value = typed_number(given)
         except ValueError:
             return "Type one number, such as −2.5, with no thousands separator."
-        assert isinstance(value, float)
         margin = 0 if is_count else ROUNDING * 10.0**-self.probe.run.problem.decimals
         if abs(value - float(exact)) <= margin:
             return None

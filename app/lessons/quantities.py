@@ -8,6 +8,8 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
+from aplab.app.data.numbers import typed_number
+from aplab.app.data.words import listed
 from aplab.app.lessons.probe import Probe
 from aplab.app.lessons.recipes import index_of
 from aplab.engine import Clustering
@@ -27,7 +29,7 @@ class Quantity(NamedTuple):
 
 def _names(probe: Probe, clustering: Clustering) -> str:
     names = [probe.run.dataset.names[k] for k in clustering.exemplars] or ["nobody"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return listed(names, most=len(names))
 
 
 def _name(probe: Probe, point: int | None) -> str:
@@ -134,7 +136,7 @@ def sides(probe: Probe, condition: str) -> tuple[Value, str, Value]:
     if isinstance(left, str):
         return left, comparison, other
     try:
-        return left, comparison, float(other.replace("−", "-"))
+        return left, comparison, typed_number(other)
     except ValueError:
         return left, comparison, measured(probe, other)
 

@@ -1,7 +1,7 @@
 """The one reader behind upload, paste and the command line."""
 
-from aplab.app.reading.errors import NeedsChoice, ReadError
-from aplab.app.reading.limits import PAGE_BYTES, PAGE_POINTS
+from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.limits import PAGE_BYTES, PAGE_POINTS
 from aplab.app.reading.options import Reading, ReadOptions
 from aplab.app.reading.preferences import read_preferences
 from aplab.app.reading.reader import read_dataset

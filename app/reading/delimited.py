@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from aplab.app.reading.errors import NeedsChoice, ReadError
-from aplab.app.reading.limits import check_columns, check_lines
+from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.limits import check_columns, check_lines
+from aplab.app.data.numbers import Decimal
 from aplab.app.reading.numbers import DECIMAL_CHOICES, is_number, is_word
-from aplab.app.reading.options import Decimal
 from aplab.app.reading.sheet import Row, Sheet
 
 EXCEL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]

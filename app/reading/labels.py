@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from aplab.app.reading.errors import ReadError
+from aplab.app.data.errors import ReadError
+from aplab.app.data.words import listed
 
 AXIS = re.compile(r"[xyz]|(x|pc|dim)[ _]?\d+", re.IGNORECASE)
 NAME = re.compile(r"(.*[ _])?name|item|gene|country|city|sample", re.IGNORECASE)
@@ -33,14 +34,6 @@ def unique(texts: Iterable[str]) -> tuple[str, ...]:
             result = f"{text} ({copies[text]})"
         copies[result] = 1
     return tuple(copies)
-
-
-def listed(texts: Iterable[str], most: int = 6) -> str:
-    """For a sentence: "a, b and c", cut short where there are many."""
-    items = list(texts)
-    if len(items) > most:
-        items[most - 1 :] = [f"{len(items) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def find_column(wanted: str, labels: tuple[str, ...]) -> int:

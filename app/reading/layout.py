@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from aplab.app.data.errors import NeedsChoice, ReadError
 from aplab.app.reading.delimited import split_line
-from aplab.app.reading.errors import NeedsChoice, ReadError
 from aplab.app.reading.labels import AXIS, ID, NAME, PREFERENCE, tidy
 from aplab.app.reading.numbers import is_missing, is_number, is_word
 from aplab.app.reading.sheet import Row, Sheet

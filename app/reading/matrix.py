@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.errors import ReadError
+from aplab.app.data.words import listed
 from aplab.app.reading import similarities
 from aplab.app.reading.columns import (
     are_whole,
@@ -13,8 +15,7 @@ from aplab.app.reading.columns import (
     is_headed_as_id,
     preferences_in,
 )
-from aplab.app.reading.errors import ReadError
-from aplab.app.reading.labels import AXIS, listed, unique
+from aplab.app.reading.labels import AXIS, unique
 from aplab.app.reading.numbers import is_missing
 from aplab.app.reading.options import ReadOptions
 from aplab.app.reading.points import names_in

@@ -1,42 +1,22 @@
-"""Numbers as people and spreadsheets write them."""
+"""Which cells hold numbers, and with which decimal mark."""
 
 import math
 import re
 from collections.abc import Callable
 from functools import partial
 
-from aplab.app.reading.errors import NeedsChoice
-from aplab.app.reading.options import Decimal
+from aplab.app.data.errors import NeedsChoice
+from aplab.app.data.numbers import Decimal, written_number
 from aplab.app.reading.sheet import Row, StoredNumber
 
 DECIMAL_CHOICES = ((".", "Decimal point: 1.5"), (",", "Decimal comma: 1,5"))
 
-_SPELLINGS = str.maketrans(
-    dict.fromkeys("−–－", "-") | {"．": ".", "∞": "inf"} | dict.fromkeys("$€£¥%", "")
-)
-_NEGATIVE = re.compile(r"\((\d.*)\)|(\d.*)-")
-_GROUPED = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}([,'’ \xa0\u202f])\d{3}(?:\1\d{3})*(?:\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}([.'’ \xa0\u202f])\d{3}(?:\1\d{3})*(?:,\d*)?"),
-}
 _MISSING = re.compile(r"|n/?a|nan|null|none|missing|[-–—?.]+|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 
 
 def parse_number(cell: str, decimal: Decimal = ".") -> float:
     """NaN where the cell holds no number."""
-    if isinstance(cell, StoredNumber):
-        return float(cell)
-    text = cell.translate(_SPELLINGS).strip()
-    if negative := _NEGATIVE.fullmatch(text):
-        text = "-" + (negative[1] or negative[2])
-    if grouped := _GROUPED[decimal].fullmatch(text):
-        text = text.replace(grouped[1], "")
-    if "_" in text or (decimal == "," and "." in text):
-        return math.nan
-    try:
-        return float(text.replace(decimal, "."))
-    except ValueError:
-        return math.nan
+    return float(cell) if isinstance(cell, StoredNumber) else written_number(cell, decimal)
 
 
 def number_parser(decimal: Decimal) -> Callable[[str], float]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.numbers import Decimal
 
 Kind = Literal["points", "matrix", "pairs"]
 Values = Literal["similarity", "distance"]
-Decimal = Literal[".", ","]
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.errors import ReadError
+from aplab.app.data.limits import check_points
+from aplab.app.data.words import listed
 from aplab.app.reading import similarities
 from aplab.app.reading.columns import are_whole, counts_rows, is_headed_as_id
-from aplab.app.reading.errors import ReadError
-from aplab.app.reading.labels import AXIS, listed
-from aplab.app.reading.limits import check_points
+from aplab.app.reading.labels import AXIS
 from aplab.app.reading.options import ReadOptions, Values
 from aplab.app.reading.table import Table
 from aplab.engine.arrays import Floats, Indices

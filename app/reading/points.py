@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.words import listed
 from aplab.app.reading.columns import (
     are_whole,
     counts_rows,
@@ -12,8 +14,7 @@ from aplab.app.reading.columns import (
     is_headed_as_id,
     preferences_in,
 )
-from aplab.app.reading.errors import NeedsChoice, ReadError
-from aplab.app.reading.labels import AXIS, CLASS, NAME, find_column, listed, unique
+from aplab.app.reading.labels import AXIS, CLASS, NAME, find_column, unique
 from aplab.app.reading.options import ReadOptions
 from aplab.app.reading.table import Table
 from aplab.engine.checks import LARGEST_COORDINATE

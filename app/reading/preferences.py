@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.numbers import Decimal
 from aplab.app.reading.columns import counts_rows, find_preference_column, preferences_in
-from aplab.app.reading.errors import NeedsChoice, ReadError
 from aplab.app.reading.opening import open_file
-from aplab.app.reading.options import Decimal, ReadOptions
+from aplab.app.reading.options import ReadOptions
 from aplab.app.reading.table import Table
 from aplab.engine.arrays import Floats
 from aplab.engine.checks import MAX_POINTS

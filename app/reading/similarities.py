@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aplab.app.reading.errors import NeedsChoice
+from aplab.app.data.errors import NeedsChoice
 from aplab.app.reading.options import Values
 from aplab.engine.arrays import Flags, Floats
 from aplab.engine.checks import LARGEST_SIMILARITY

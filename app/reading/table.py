@@ -8,12 +8,12 @@ from itertools import islice
 
 import numpy as np
 
-from aplab.app.reading.errors import ReadError
+from aplab.app.data.errors import ReadError
+from aplab.app.data.limits import check_cells
+from aplab.app.data.numbers import Decimal
 from aplab.app.reading.labels import tidy, unique
 from aplab.app.reading.layout import Layout
-from aplab.app.reading.limits import check_cells
 from aplab.app.reading.numbers import is_missing, is_number, number_parser
-from aplab.app.reading.options import Decimal
 from aplab.app.reading.sheet import Row, Sheet
 from aplab.engine.arrays import Flags, Floats
 

@@ -9,8 +9,8 @@ from io import BytesIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from aplab.app.reading.errors import NeedsChoice, ReadError
-from aplab.app.reading.limits import MEGABYTE, check_cells, max_unpacked_bytes
+from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.limits import MEGABYTE, check_cells, max_unpacked_bytes
 from aplab.app.reading.numbers import is_number
 from aplab.app.reading.sheet import Row, Sheet, StoredNumber
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aplab.app.data.words import listed
 from aplab.app.scene.moment import Moment
 from aplab.app.view import Phase
 from aplab.engine import Status
@@ -53,10 +54,9 @@ def caption(moment: Moment) -> str:
     return _availabilities(moment) if moment.phase is Phase.AVAILABILITY else _decisions(moment)
 
 
-def listed(names: Sequence[str], points: Indices) -> str:
+def _named(names: Sequence[str], points: Indices) -> str:
     """“A, B and C”, or a count where the names would not fit."""
-    chosen = [names[point] for point in points[:7]]
-    text = " and ".join(filter(None, [", ".join(chosen[:-1]), *chosen[-1:]]))
+    text = listed(names[point] for point in points[:6])
     return text if len(points) <= 6 and len(text) <= 40 else counted(len(points), "point")
 
 
@@ -75,7 +75,7 @@ def _responsibilities(moment: Moment) -> str:
     leaders = np.flatnonzero(votes == votes.max())
     verb = "gets" if len(leaders) == 1 else "each get"
     return (
-        f"Points rated their candidates: {listed(moment.names, leaders)} {verb} "
+        f"Points rated their candidates: {_named(moment.names, leaders)} {verb} "
         f"{counted(int(votes.max()), 'vote')}, the most."
     )
 
@@ -101,15 +101,15 @@ def _decisions(moment: Moment) -> str:
         return f"The messages keep swinging instead of settling: {_advice(moment)}."
     if moment.status is Status.CONVERGED:
         why = "for 15 iterations" if moment.run.settings.naive_stop else "and the messages settled"
-        return f"{listed(names, exemplars)} chose {themselves} {why}; {net}."
+        return f"{_named(names, exemplars)} chose {themselves} {why}; {net}."
     if len(gained) or len(lost):
         role = "an exemplar" if len(gained) == 1 else "exemplars"
-        news = [f"{listed(names, gained)} became {role}"] if len(gained) else []
-        news += [f"{listed(names, lost)} stepped down"] if len(lost) else []
+        news = [f"{_named(names, gained)} became {role}"] if len(gained) else []
+        news += [f"{_named(names, lost)} stepped down"] if len(lost) else []
         return ", and ".join(news) + (f"; {net}." if len(exemplars) else ".")
     if len(exemplars):
         verb = "chooses" if len(exemplars) == 1 else "choose"
-        return f"{listed(names, exemplars)} still {verb} {themselves}; {net}."
+        return f"{_named(names, exemplars)} still {verb} {themselves}; {net}."
     verdicts = moment.now.A.diagonal() + moment.now.R.diagonal()
     return (
         f"Every point chose another, so there is no exemplar yet; {names[verdicts.argmax()]} "
@@ -162,5 +162,5 @@ def _refinement(moment: Moment) -> str:
             "The libraries’ final step moves nothing: each exemplar is its cluster’s best member."
         )
     gain = significant(after.net_similarity - before.net_similarity)
-    successors = listed(moment.names, np.setdiff1d(after.exemplars, before.exemplars))
-    return f"The final step replaced {listed(moment.names, moved)} by {successors}, gaining {gain}."
+    successors = _named(moment.names, np.setdiff1d(after.exemplars, before.exemplars))
+    return f"The final step replaced {_named(moment.names, moved)} by {successors}, gaining {gain}."

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.limits import check_cells, check_columns
 from aplab.app.reading import PAGE_POINTS
-from aplab.app.reading.limits import check_cells, check_columns
 from aplab.app.sharing.format import Data, Row
 from aplab.engine.arrays import Floats
 from aplab.engine.checks import checked_points, checked_similarity

@@ -12,10 +12,10 @@ from typing import get_args
 import msgspec
 from markupsafe import Markup
 
+from aplab.app.data.limits import MEGABYTE
 from aplab.app.jobs import SLICE
 from aplab.app.markup import html
 from aplab.app.publisher import Publisher, Update
-from aplab.app.reading.limits import MEGABYTE
 from aplab.app.scene.frames import Film, as_json, position_of
 from aplab.app.sharing.address_bar import AddressBar
 from aplab.app.sharing.recording import Recording

@@ -3,8 +3,8 @@
 import gzip
 from codecs import BOM_UTF8
 
+from aplab.app.data.limits import check_size
 from aplab.app.reading import PAGE_BYTES
-from aplab.app.reading.limits import check_size
 from aplab.app.sharing.datasets import count_numbers, data_of
 from aplab.app.sharing.format import Cursor, Scenario
 from aplab.app.sharing.packing import MOST_UNPACKED, as_text, from_text, inflated

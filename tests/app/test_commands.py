@@ -30,7 +30,8 @@ def test_a_preference_is_read_as_people_type_it(visitor, typed, value):
     [
         ("set_preference", {"preference": "abc"}, "not a number"),
         ("set_preference", {"preference": "-1,000"}, "decimal comma"),
-        ("set_preference", {"preference": "nan"}, "finite"),
+        ("set_preference", {"preference": "nan"}, "not a number"),
+        ("set_preference", {"preference": "-inf"}, "finite"),
         ("set_preference", {"preference": "-1e300"}, "preference"),
         ("set_damping", {"damping": "0.99"}, "0 to 0.95"),
         ("choose_example", {"key": "nothing"}, "no example"),
