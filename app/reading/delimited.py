@@ -18,6 +18,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spa
 # "#" alone heads a column of row numbers, and "#N/A" is a spreadsheet's failed formula.
 _COMMENT = re.compile(r"\s*(#(?![,;\t]|N/A|[A-Z/0]+[!?])|%(?![,;\t])|//|```|sep=.$)")
 _RULE = re.compile(r"\|[-:| ]+\|\s*$")  # under the header of a Markdown table
+_COMMENT_MARKS = "#%/`=|"  # either of those needs one of these
 _DOCUMENT = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<[!?a-z]|%PDF)')
 
 
@@ -28,15 +29,14 @@ def read_text(content: bytes | str, decimal: Decimal | None, max_points: int) ->
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_lines(text.count("\n"), max_points)
     lines = text.split("\n")
-    comments = {}
-    for index, line in enumerate(lines):
-        if line and not line[0].isdigit() and (_COMMENT.match(line) or _RULE.match(line)):
-            comments[index + 1], lines[index] = line, ""
+    comments = _take_comments(lines) if any(mark in text for mark in _COMMENT_MARKS) else {}
     separator = _separator(lines, decimal)
-    if separator == " ":
+    if separator == " " and not _is_single_spaced(text):
         lines = [" ".join(line.split()) for line in lines]
-    check_columns(max(lines, key=len).count(separator))
-    sheet = Sheet(partial(_rows, lines, separator), separator, comments=comments)
+    longest = max(lines, key=len)
+    check_columns(longest.count(separator))
+    in_bulk = lines if len(longest) < csv.field_size_limit() else []
+    sheet = Sheet(partial(_rows, lines, separator), separator, comments=comments, lines=in_bulk)
     if separator == "," and decimal is None:
         _ask_if_commas_may_be_decimal(lines)
     return sheet
@@ -46,6 +46,20 @@ def split_line(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = " ".join(line.split())
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def _take_comments(lines: list[str]) -> dict[int, str]:
+    """Blank the comment lines, and return them by row number."""
+    comments = {}
+    for index, line in enumerate(lines):
+        if line and not line[0].isdigit() and (_COMMENT.match(line) or _RULE.match(line)):
+            comments[index + 1], lines[index] = line, ""
+    return comments
+
+
+def _is_single_spaced(text: str) -> bool:
+    words = text.replace("\n", " ")
+    return words.isprintable() and "  " not in words and " " not in text[:1] + text[-1:]
 
 
 def _decoded(content: bytes) -> str:

@@ -21,6 +21,7 @@ class Sheet:
     separator: str | None = None
     name: str | None = None
     comments: dict[int, str] = field(default_factory=dict)  # by row number
+    lines: list[str] = field(default_factory=list)  # of a text file, for reading in bulk
 
     def sample(self) -> list[Row]:
         """Enough of the first rows to judge the layout from."""

@@ -4,7 +4,7 @@ import re
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -74,26 +74,52 @@ class Table:
 def read_table(
     sheet: Sheet, layout: Layout, decimal: Decimal, *, max_points: int, max_rows: int | None
 ) -> Table:
-    parse, width = number_parser(decimal), layout.width
-    numbers, row_numbers = array("d"), array("q")
     stop = None if max_rows is None else layout.start + max_rows
-    check_every = max(1, 100_000 // width)
-    for count, (number, cells) in enumerate(islice(sheet.rows(), layout.start, stop)):
-        if len(cells) != width:
-            cells = _fitted(number, cells, width)
-        if not count % check_every:
-            check_cells(count, width, max_points)
-        numbers.extend(map(parse, cells))
-        row_numbers.append(number)
-    if not row_numbers:
+    rows = islice(sheet.rows(), layout.start, stop)
+    if (first := next(rows, None)) is None:
         raise ReadError("The file has a header, but no rows of data.")
-    values = np.frombuffer(numbers).reshape(-1, width)
+    width = layout.width
+    in_bulk = decimal == "." and _plain_numbers(sheet, first[0], max_rows, width, max_points)
+    values, row_numbers = in_bulk or _any_numbers(chain([first], rows), decimal, width, max_points)
     everything = tuple(range(width))
     headings = tuple(layout.header or [""] * width)
     table = Table(
         sheet, layout, values, row_numbers, everything, headings, (), (), tuple(layout.skipped)
     )
     return _with_columns_sorted_out(_without_footer(table))
+
+
+def _plain_numbers(
+    sheet: Sheet, first_row: int, max_rows: int | None, width: int, max_points: int
+) -> tuple[Floats, Sequence[int]] | None:
+    """An unbroken block of ordinary numbers, which NumPy reads five times as fast as we can."""
+    lines = sheet.lines[first_row - 1 : None if max_rows is None else first_row - 1 + max_rows]
+    while lines and not lines[-1]:
+        lines.pop()
+    if not lines or lines[0].count(sheet.separator or "") != width - 1:
+        return None
+    try:
+        check_cells(len(lines), width, max_points)
+        values = np.loadtxt(lines, delimiter=sheet.separator, comments=None, ndmin=2)
+    except ValueError:
+        return None  # reading cell by cell will make sense of it, or name the fault
+    row_numbers = range(first_row, first_row + len(lines))
+    return (values, row_numbers) if len(values) == len(row_numbers) else None
+
+
+def _any_numbers(
+    rows: Iterator[Row], decimal: Decimal, width: int, max_points: int
+) -> tuple[Floats, Sequence[int]]:
+    parse, numbers, row_numbers = number_parser(decimal), array("d"), array("q")
+    check_every = max(1, 100_000 // width)
+    for count, (number, cells) in enumerate(rows):
+        if len(cells) != width:
+            cells = _fitted(number, cells, width)
+        if not count % check_every:
+            check_cells(count, width, max_points)
+        numbers.extend(map(parse, cells))
+        row_numbers.append(number)
+    return np.frombuffer(numbers).reshape(-1, width), row_numbers
 
 
 def _cell(cells: list[str], position: int) -> str:

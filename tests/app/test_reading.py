@@ -241,3 +241,26 @@ def test_preferences(text, expected):
 def test_preferences_must_fit_the_points(text, message):
     with pytest.raises(ReadError, match=message):
         read_preferences(text, "ABC", max_bytes=None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PAIRS,
+        PAIRS.replace(" ", "   "),
+        PAIRS.replace(" ", "\xa0 "),
+        " " + PAIRS.rstrip() + " ",
+        "i,k,s\n" + PAIRS.replace(" ", ", ") + "\n\n",
+        "# made by hand\n" + PAIRS.replace("2 1", "\n% the second point\n2 1"),
+        PAIRS.replace("-9", "−9"),
+        PAIRS.replace("-4", '"-4"'),
+    ],
+)
+def test_pairs_read_alike_in_bulk_and_cell_by_cell(text):
+    assert read(text).dataset.similarity.tolist() == DISTANCES
+
+
+@pytest.mark.parametrize(("gap", "rows"), [("", "3 and 8"), ("\n", "3 and 9")])
+def test_rows_keep_their_numbers_when_read_in_bulk(gap, rows):
+    with pytest.raises(ReadError, match=f"Rows {rows} give different"):
+        read("i k s\n" + PAIRS + gap + "1 3 -5\n")
