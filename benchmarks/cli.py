@@ -1,6 +1,7 @@
 """The command line, start to exit, beside a script that imports scikit-learn and fits."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -58,7 +59,7 @@ def measure(quick: bool) -> Iterator[Row]:
         write_pairs(file)
         ours, theirs, iterations = contenders(file, LOAD_PAIRS, 0.9, "--kind", "pairs")
         work = f"`aplab run` on 800,000 pairs, {iterations} iterations"
-        yield Row(work, PAIRS_POINTS, *timed(1, ours, theirs), "ms", RIVAL)
+        yield Row(work, PAIRS_POINTS, *timed(2 * repeats, ours, theirs), "ms", RIVAL, 2)
         yield Row("Reading 800,000 pairs", PAIRS_POINTS, reading_time(file), target=2000)
 
 
@@ -71,7 +72,13 @@ def contenders(file: Path, load: str, damping: float, *options: str) -> tuple[li
 
 
 def timed(repeats: int, *commands: list) -> list[float]:
-    return best_times(repeats, *(partial(run, command) for command in commands))
+    return best_times(repeats, *(partial(run, command) for command in commands), clock=cpu_time)
+
+
+def cpu_time() -> float:
+    """Of the commands that have ended."""
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def run(command: list) -> str:

@@ -1,11 +1,13 @@
 """The engine beside scikit-learn: `python -m benchmarks.engine [--quick]`."""
 
 import math
+import statistics
 import sys
 import time
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
+from itertools import product
 
 import numpy as np
 from sklearn import cluster
@@ -16,16 +18,19 @@ from aplab.engine import (
     AffinityPropagation,
     PreferenceScale,
     Problem,
+    SimilarityMatrix,
     find_preference,
     optimum,
     similarities,
     sweep,
 )
 from aplab.engine.arrays import Floats
+from aplab.engine.notation import counted
 from benchmarks.report import Row, print_table
 
 RIVAL = "scikit-learn"
 DAMPING = 0.7
+FEW = 6  # clusters, at most, at a low preference
 RUN_ON = 2000  # iterations after a run has stopped, to see whether its exemplars stay
 
 Work = Callable[[], object]
@@ -33,37 +38,89 @@ Work = Callable[[], object]
 
 def measure(quick: bool) -> Iterator[Row]:
     repeats = 3 if quick else 9
-    for size in (30, 100, 300):
-        yield whole_run(size, 3 * repeats, target=1)
-    for size in (2000,) if quick else (2000, 4000):
-        yield whole_run(size, 1 if quick or size > 2000 else 3, target=2)
+    for size, target in (30, 1), (100, 1), (300, 1.5):
+        for kind in KINDS:
+            yield whole_run(kind, size, 3 * repeats, target)
+    sizes = (900, 2000) if quick else (900, 2000, 5000)
+    yield from large_runs(sizes, "at the median", each=3, mean=5)
+    yield from large_runs(sizes[:2], "at a low preference", each=None, mean=2)
     yield swept(25, repeats, target=5)
     yield swept(60, repeats, target=2)
     yield peak_memory(1500 if quick else 5000)
+    yield from sliding(2000)
     yield from growth(200, 2000)
     for size in (25, 150) if quick else (25, 150, 300):
         yield from unrivalled(size)
     yield from false_convergence(40 if quick else 400)
 
 
-def whole_run(size: int, repeats: int, target: float) -> Row:
+def large_runs(
+    sizes: tuple[int, ...], where: str, each: float | None, mean: float
+) -> Iterator[Row]:
+    rows = []
+    for size, kind in product(sizes, KINDS):
+        repeats = 3 if size < 2000 else 2 if size < 5000 else 1
+        rows.append(whole_run(kind, size, repeats, each, few_clusters="low" in where))
+        yield rows[-1]
+    ours = statistics.geometric_mean(row.ours for row in rows)
+    theirs = statistics.geometric_mean(row.theirs for row in rows)
+    yield Row(f"Geometric mean {where}", sizes[-1], ours, theirs, "ms", RIVAL, mean)
+
+
+def whole_run(
+    kind: str, size: int, repeats: int, target: float | None, few_clusters: bool = False
+) -> Row:
     """From similarities to refined clusters; the rival does as many iterations as we needed."""
-    S = similarities(groups(size))
-    preference, damping = float(np.median(S)), DAMPING if size < 1000 else 0.9
+    S = similarities(KINDS[kind](size, seed=size))
+    damping = DAMPING if size < 1000 and not few_clusters else 0.9
+    preference = low_preference(S, damping) if few_clusters else float(np.median(S))
 
-    def ours() -> int:
+    def ours() -> tuple[int, int]:
         ap = AffinityPropagation.from_similarity(S, preference, damping, max_iterations=100).run()
-        ap.refined()
-        return ap.iteration
+        return ap.iteration, len(ap.refined().exemplars)
 
-    iterations = ours()
+    iterations, clusters = ours()
     times = best_times(repeats, ours, lambda: rival(S, preference, damping, iterations))
-    return Row(f"Run of {iterations} iterations", size, times[0], times[1], "ms", RIVAL, target)
+    work = f"{kind}: {counted(clusters, 'cluster')}, {iterations} iterations"
+    return Row(work, size, times[0], times[1], "ms", RIVAL, target)
+
+
+def low_preference(S: Floats, damping: float) -> float:
+    """The median, doubled until only a few clusters are left."""
+    matrix = SimilarityMatrix.of(S)
+    for preference in matrix.median * 2.0 ** np.arange(1, 12):
+        ap = AffinityPropagation.from_similarity(matrix, preference, damping).seek(100)
+        if len(ap.exemplars) <= FEW:
+            break
+    return float(preference)
+
+
+def sliding(size: int) -> Iterator[Row]:
+    """What the page asks for when data arrive, and then at every move of a slider."""
+    X = groups(size, seed=size)
+    matrix = SimilarityMatrix.of_points(X)
+
+    def start() -> AffinityPropagation:
+        return AffinityPropagation.from_similarity(matrix, 2 * matrix.median, 0.9)
+
+    def visit() -> None:
+        own = SimilarityMatrix.of_points(X)
+        AffinityPropagation.from_similarity(
+            own, PreferenceScale.of(own).median, 0.9
+        ).run().explain()
+
+    jobs: dict[str, Work] = {
+        "Similarities, median and scale": lambda: PreferenceScale.of(SimilarityMatrix.of_points(X)),
+        "Start another run on the same matrix": start,
+    }
+    for work, taken in zip(jobs, best_times(3, *jobs.values()), strict=True):
+        yield Row(work, size, taken)
+    yield Row("Peak memory of a whole run, with a replay", size, peak(visit), unit="MB")
 
 
 def swept(size: int, repeats: int, target: float) -> Row:
     """The mean of three inputs, since one run that goes on alone can dominate a sweep."""
-    times = [sweep_times(similarities(groups(size, seed)), repeats) for seed in (1, 2, 3)]
+    times = [sweep_times(similarities(groups(size, seed)), repeats) for seed in (4, 5, 6)]
     return Row("Sweep of 240 runs", size, *np.mean(times, axis=0), "ms", f"{RIVAL} loop", target)
 
 
@@ -79,13 +136,13 @@ def sweep_times(S: Floats, repeats: int) -> list[float]:
 
 
 def peak_memory(size: int) -> Row:
-    X = groups(size)
+    X = groups(size, seed=size)
 
     def theirs() -> None:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             cluster.AffinityPropagation(damping=DAMPING, max_iter=10, random_state=0).fit(X)
 
-    return Row("Peak memory", size, peak_of_run(X), peak(theirs), "MB", RIVAL, 1)
+    return Row("Peak memory", size, peak_of_run(X), peak(theirs), "MB", RIVAL, 3)
 
 
 def growth(small: int, large: int) -> Iterator[Row]:
@@ -138,6 +195,20 @@ def groups(size: int, seed: int = 1) -> Floats:
     return points
 
 
+def uniform(size: int, seed: int) -> Floats:
+    return np.random.default_rng(seed).random((size, 2))
+
+
+def high_dimensional(size: int, seed: int) -> Floats:
+    """Ten overlapping groups in 64 dimensions."""
+    random = np.random.default_rng(seed)
+    points: Floats = random.choice(random.normal(size=(10, 64)), size)
+    return points + random.normal(0, 1.5, points.shape)
+
+
+KINDS = {"Groups": groups, "Uniform": uniform, "High-dimensional": high_dimensional}
+
+
 def rival(S: Floats, preference: float, damping: float, iterations: int) -> object:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return cluster.affinity_propagation(
@@ -150,19 +221,21 @@ def rival(S: Floats, preference: float, damping: float, iterations: int) -> obje
         )
 
 
-def best_times(repeats: int, *jobs: Work) -> list[float]:
-    """Milliseconds for each job. They take turns, so that a busy moment hits all alike."""
+def best_times(
+    repeats: int, *jobs: Work, clock: Callable[[], float] = time.process_time
+) -> list[float]:
+    """CPU milliseconds for each job. They take turns, so that a busy moment hits all alike."""
     best = [math.inf] * len(jobs)
     for _ in range(repeats):
         for index, job in enumerate(jobs):
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[index] = min(best[index], 1000 * (time.perf_counter() - start))
+            best[index] = min(best[index], 1000 * (clock() - start))
     return best
 
 
 def peak_of_run(X: Floats) -> float:
-    return peak(lambda: AffinityPropagation(X, max_iterations=10).run().refined())
+    return peak(lambda: AffinityPropagation(X, damping=0.9, max_iterations=100).run().refined())
 
 
 def peak(job: Work) -> float:
