@@ -18,6 +18,8 @@ because a pair is activated before it can matter, and that is cheap to foresee:
 - Its offer v(k) + s(i,k) can pass a mark only if v(k) plus that highest similarity does. The same
   goes for a + r, which decides the choices.
 - Its change of r is linear in s, and so largest at the highest or lowest idle similarity.
+
+At a very low preference most pairs do matter, and the run is handed over to the plain kernel.
 """
 
 from collections.abc import Callable
@@ -29,11 +31,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aplab.engine.arrays import Flags, Floats, Indices, Item, bands, largest_size, spans
-from aplab.engine.cells import OnDemand
+from aplab.engine.cells import OnDemand, WithDiagonal
 from aplab.engine.messages import damped
+from aplab.engine.plain import Plain
 from aplab.engine.sizes import link_bands, worst_links
 
 NEIGHBOURS = 8  # about how many pairs of each row are active from the start
+CROWDED = 0.4  # of all pairs: with more of them active, whole matrices are quicker and smaller
 MANY = 0.1  # of the rows: with more idle runners-up, storing them is quicker than finding them
 # Activating takes as long as an iteration, so when one row needs it, it is done generously: for
 # all the rows that are NEARLY in need, and with some to SPARE. Both are shares of a row's reach.
@@ -58,7 +62,7 @@ class Pruned(NamedTuple):
         s[pairs.diagonal] = preferences
         return cls(replace(pairs, s=s), damping, per_pair, per_pair, 0.0, per_point, per_point)
 
-    def send_responsibilities(self) -> "Pruned":
+    def send_responsibilities(self) -> "Pruned | Plain":
         pairs, n = self.pairs, len(self.u)
         winner, best, runner_up = pairs.best_two(self.active_a + pairs.s)
         i, k, idle_offer = pairs.best_idle(1.0, self.v, runner_up)
@@ -129,7 +133,7 @@ class Pruned(NamedTuple):
     def _idle_a(self, i: Indices, k: Indices) -> Floats:
         return self.v[k] + np.zeros(i.shape)
 
-    def _with_every_vote(self) -> "Pruned":
+    def _with_every_vote(self) -> "Pruned | Plain":
         """Activate the pairs whose responsibility has just turned positive."""
         pairs, n = self.pairs, len(self.u)
         level = self.u / self.c  # the similarity at which an idle r is zero
@@ -137,12 +141,18 @@ class Pruned(NamedTuple):
             return self
         reach = np.maximum(0, pairs.best_links - level)
         rows, parts = np.flatnonzero(pairs.highest > level - NEARLY * reach), []
-        floor = level - SPARE * reach
+        floor, room = level - SPARE * reach, CROWDED * n * n - len(pairs.s)
         for some in bands(len(rows), n):
             i = rows[some]
             row, k = np.divmod(np.flatnonzero(pairs.idle_rows(i) > floor[i, None]), n)
             parts.append(i[row] * n + k)
+            if (room := room - len(k)) < 0:
+                return self._as_plain()
         return self._activated(np.concatenate(parts))
+
+    def _as_plain(self) -> Plain:
+        S = WithDiagonal(self.pairs.S, self.pairs.s[self.pairs.diagonal])[:]
+        return Plain(S, self.damping, bool(np.isinf(S).any()), self.r[:], self.a[:], self.change)
 
     def _activated(self, cells: Indices) -> "Pruned":
         """The same messages, with these idle cells (in reading order) stored as well."""

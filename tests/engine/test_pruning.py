@@ -1,7 +1,7 @@
 """The pruned kernel is the plain one, only quicker."""
 
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from unittest.mock import patch
 
 import numpy as np
@@ -15,6 +15,7 @@ from aplab.engine import (
     SimilarityMatrix,
     arrays,
     kernel,
+    pruning,
     similarities,
     sweep,
 )
@@ -26,6 +27,12 @@ Case = tuple[Floats, Floats, float]
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 repeatable = settings(derandomize=True, database=None, deadline=None, max_examples=120)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def prune_however_crowded() -> Iterator[None]:
+    with patch.object(pruning, "CROWDED", 1.0):
+        yield
 
 
 def run_with(is_pruned: bool, *arguments: object, **options: object) -> AffinityPropagation:
@@ -112,6 +119,20 @@ def test_parts_equal_the_whole_matrices(blobs: Blobs, is_pruned: bool, iteration
         with pytest.raises(IndexError):
             part[0, 40]
     assert np.array_equal(now.votes, ((now.R > 0) & ~np.eye(40, dtype=bool)).sum(axis=0))
+
+
+@pytest.mark.parametrize("reach", [60, np.inf])
+def test_a_crowded_run_carries_on_with_whole_matrices(blobs: Blobs, reach: float) -> None:
+    S = similarities(blobs(60, 0))
+    S[-reach > S] = -np.inf
+    with patch.object(pruning, "CROWDED", 0.3):
+        ours, plain = (run_with(choice, S, -3000, 0.9) for choice in (True, False))
+        kernels = {type(snapshot.messages) for snapshot in [ours.snapshot(), *ours]}
+        end = ours.snapshot()
+        assert np.array_equal(ours.reset().run().A, end.A)
+    assert kernels == {pruning.Pruned, Plain}
+    assert (end.iteration, end.labels.tolist()) == (plain.run().iteration, plain.labels.tolist())
+    assert_close([end.R, end.A], [plain.R, plain.A], 3000)
 
 
 def test_another_run_on_a_shared_matrix_makes_no_second_one() -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aplab.engine import AffinityPropagation, Status, history, kernel, similarities
+from aplab.engine import AffinityPropagation, Status, history, kernel, pruning, similarities
 from aplab.engine.arrays import Floats
 
 Blobs = Callable[[int, int], Floats]
@@ -18,6 +18,7 @@ Blobs = Callable[[int, int], Floats]
 @pytest.fixture(autouse=True, params=["plain", "pruned"])
 def either_kernel(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(kernel, "PRUNED_POINTS", 0 if request.param == "pruned" else np.inf)
+    monkeypatch.setattr(pruning, "CROWDED", 1.0)
 
 
 def state(ap: AffinityPropagation) -> tuple[object, ...]:
