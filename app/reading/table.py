@@ -93,9 +93,12 @@ def _plain_numbers(
     sheet: Sheet, first_row: int, max_rows: int | None, width: int, max_points: int
 ) -> tuple[Floats, Sequence[int]] | None:
     """An unbroken block of ordinary numbers, which NumPy reads five times as fast as we can."""
-    lines = sheet.lines[first_row - 1 : None if max_rows is None else first_row - 1 + max_rows]
-    while lines and not lines[-1]:
-        lines.pop()
+    end = len(sheet.lines)
+    while end and not sheet.lines[end - 1]:
+        end -= 1
+    if max_rows is not None:
+        end = min(end, first_row - 1 + max_rows)
+    lines = sheet.lines[first_row - 1 : end]
     if not lines or lines[0].count(sheet.separator or "") != width - 1:
         return None
     try:

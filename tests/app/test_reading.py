@@ -264,3 +264,10 @@ def test_pairs_read_alike_in_bulk_and_cell_by_cell(text):
 def test_rows_keep_their_numbers_when_read_in_bulk(gap, rows):
     with pytest.raises(ReadError, match=f"Rows {rows} give different"):
         read("i k s\n" + PAIRS + gap + "1 3 -5\n")
+
+
+def test_an_empty_row_does_not_end_the_pairs_wherever_it_is():
+    rows = [f"{i} {k} -{i + k}" for i in range(1, 7) for k in range(1, 7) if i != k]
+    for place in range(len(rows)):
+        text = "\n".join([*rows[:place], "", *rows[place:]])
+        assert "30 pairs" in read(text, max_points=6).dataset.note
