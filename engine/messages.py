@@ -22,7 +22,7 @@ def availabilities(R: Floats) -> Floats:
     """a(i,k) = min(0, r(k,k) + Σ over i′∉{i,k} of max(0, r(i′,k)))
     a(k,k) = Σ over i′≠k of max(0, r(i′,k))
     """
-    votes = R.clip(0.0, np.inf)
+    votes = R.clip(0.0, np.inf, order="C")
     diagonal(votes)[...] = 0  # nobody votes for themselves
     support = votes.sum(axis=-2, keepdims=True)
     A: Floats = diagonal(R) + support - votes  # i's own vote does not count

@@ -65,7 +65,8 @@ class Pruned(NamedTuple):
     def send_responsibilities(self) -> "Pruned | Plain":
         pairs, n = self.pairs, len(self.u)
         winner, best, runner_up = pairs.best_two(self.active_a + pairs.s)
-        i, k, idle_offer = pairs.best_idle(1.0, self.v, runner_up)
+        # An offer that only equals the runner-up changes no message.
+        i, k, idle_offer = pairs.best_idle(1.0, self.v, np.nextafter(runner_up, np.inf))
         if len(i) > MANY * n or np.count_nonzero(idle_offer > best[i]):
             return self._activated(i * n + k).send_responsibilities()
         runner_up[i] = idle_offer

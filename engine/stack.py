@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from aplab.engine.arrays import Floats
 from aplab.engine.convergence import Record, StoppingRule, is_quiet
 from aplab.engine.kernel import Kernel, first_messages
 from aplab.engine.plain import Plain
@@ -13,7 +14,7 @@ from aplab.engine.problem import Problem
 from aplab.engine.progress import Progress
 from aplab.engine.ties import doubt, settle_ties
 
-STACK_CELLS = 45_000  # of all the runs in progress together: about what the cache holds
+STACK_CELLS = 60_000  # of all the runs in progress together: about what the cache holds
 
 
 class Run:
@@ -69,8 +70,7 @@ class _Stack:
         self.runs, self._waiting = first, waiting
         count, problem = len(first), first[0].problem
         S, R, A = np.zeros((3, count, len(problem), len(problem)))
-        self._damping = np.zeros((count, 1, 1))
-        self._messages = Plain(S, self._damping, problem.has_infinite_messages, R, A)
+        self._messages = Plain(S, self._dampings(), problem.has_infinite_messages, R, A)
         self._start = Progress.at_start(len(problem))
         self._progress = Progress._make(np.array([field] * count) for field in self._start)
         self._limits = np.zeros((4, count))
@@ -105,7 +105,7 @@ class _Stack:
 
     def _seat(self, place: int, run: Run) -> None:
         self.runs[place], rule = run, run.rule
-        self._messages.S[place], self._damping[place] = run.problem.s[:], run.damping
+        self._messages.S[place] = run.problem.s[:]
         self._messages.R[place] = self._messages.A[place] = 0
         for field, start in zip(self._progress, self._start, strict=True):
             field[place] = start
@@ -119,8 +119,14 @@ class _Stack:
             self._seat(place, run)
         if empty := places[len(newcomers) :]:
             kept = [place for place in range(len(self.runs)) if place not in empty]
-            self.runs, self._damping = [self.runs[place] for place in kept], self._damping[kept]
-            S, _, has_infinities, R, A, _ = self._messages
-            self._messages = Plain(S[kept], self._damping, has_infinities, R[kept], A[kept])
+            self.runs = [self.runs[place] for place in kept]
+            S, _, _, R, A, _ = self._messages
+            self._messages = self._messages._replace(S=S[kept], R=R[kept], A=A[kept])
             self._progress = Progress._make(field[kept] for field in self._progress)
             self._limits = self._limits[:, kept]
+        self._messages = self._messages._replace(damping=self._dampings())
+
+    def _dampings(self) -> float | Floats:
+        """One for each run or, if they are all the same, the one number, which is quicker."""
+        dampings = [run.damping for run in self.runs]
+        return dampings[0] if len(set(dampings)) == 1 else np.array(dampings).reshape(-1, 1, 1)

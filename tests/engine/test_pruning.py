@@ -135,6 +135,12 @@ def test_a_crowded_run_carries_on_with_whole_matrices(blobs: Blobs, reach: float
     assert_close([end.R, end.A], [plain.R, plain.A], 3000)
 
 
+def test_equal_offers_are_not_activated_one_after_another() -> None:
+    pruned, plain = (run_with(choice, np.zeros((300, 300))).step() for choice in (True, False))
+    assert pruned.snapshot().messages.nbytes < plain.snapshot().messages.nbytes / 10
+    assert np.array_equal(pruned.choices, plain.choices)
+
+
 def test_another_run_on_a_shared_matrix_makes_no_second_one() -> None:
     matrix = SimilarityMatrix.of_points(np.random.default_rng(0).normal(size=(1500, 20)))
     tracemalloc.start()
