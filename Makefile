@@ -14,10 +14,13 @@ run: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest $(ARGS)
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx biome check --error-on-warnings
+	npx tsc
 
 benchmark: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -35,3 +38,7 @@ $(VENV)/installed: pyproject.toml $(FOLDERS) | $(BIN)/python
 $(VENV)/installed-dev: pyproject.toml $(FOLDERS) | $(BIN)/python
 	$(INSTALL) ".[dev]"
 	touch $@ $(VENV)/installed
+
+node_modules/installed: package.json
+	npm install --silent
+	touch $@

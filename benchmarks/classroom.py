@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import drivers
-from benchmarks.harness import OURS, PLAIN, RIVAL, Server, chromium, points_file, serving
+from benchmarks.harness import PLAIN, RIVAL, Server, points_file, serving
+from benchmarks.launching import SERVE, chromium
 from benchmarks.report import Row
 from benchmarks.visitors import CHANGE_EVERY, POINTS, SPEED, OurVisitor, PlainVisitor, Visitor
 
@@ -44,7 +45,7 @@ class App(NamedTuple):
 
 
 AFFINITY_LAB, PLAIN_APP = (
-    App(OURS, OurVisitor, drivers.Ours),
+    App(SERVE, OurVisitor, drivers.Ours),
     App(PLAIN, PlainVisitor, drivers.Plain),
 )
 

@@ -1,8 +1,5 @@
-"""The servers, browser and data files that the parts share. Everything stays on loopback."""
+"""The servers and data files that the parts share. Everything stays on loopback."""
 
-import shutil
-import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,23 +10,22 @@ from threading import Thread
 
 import numpy as np
 import psutil
-from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.engine import groups
+from benchmarks.launching import APLAB as APLAB
+from benchmarks.launching import Launched, launched
 
 RIVAL = "plain Panel app"
-APLAB = [sys.executable, "-m", "aplab.app"]
-OURS = [*APLAB, "serve", "--no-browser"]
 PLAIN = [sys.executable, str(Path(__file__).with_name("plain_app.py"))]
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 MEGABYTE = 1e6
 
 
 class Server:
-    def __init__(self, process: subprocess.Popen, port: int, started: float) -> None:
-        self.address, self.process = f"http://127.0.0.1:{port}/", psutil.Process(process.pid)
-        if not process.stdout.readline():
-            raise RuntimeError("The server did not start.")
+    def __init__(self, process: Launched, started: float) -> None:
+        self.address, self.process = (
+            f"http://127.0.0.1:{process.port}/",
+            psutil.Process(process.pid),
+        )
         self.start_up = time.perf_counter() - started
         self.idle = self.peak = self.memory()
         Thread(target=self._watch, daemon=True).start()
@@ -54,24 +50,9 @@ class Server:
 
 @contextmanager
 def serving(command: list[str], *arguments: object) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    words, started = [*command, *map(str, arguments), "--port", str(port)], time.perf_counter()
-    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
-        try:
-            yield Server(process, port, started)
-        finally:
-            process.kill()
-
-
-@contextmanager
-def chromium() -> Iterator[Browser]:
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path) as browser,
-    ):
-        yield browser
+    started = time.perf_counter()
+    with launched(command, *arguments, "--port", 0) as process:
+        yield Server(process, started)
 
 
 @contextmanager

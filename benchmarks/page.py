@@ -6,7 +6,8 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks.drivers import Driver, Ours, Plain
-from benchmarks.harness import OURS, PLAIN, RIVAL, chromium, damping_for, points_file, serving
+from benchmarks.harness import PLAIN, RIVAL, damping_for, points_file, serving
+from benchmarks.launching import SERVE, chromium
 from benchmarks.report import Row
 
 FPS = "frames/s"
@@ -33,7 +34,7 @@ def measure(quick: bool) -> Iterator[Row]:
     with chromium() as browser:
         for size in (25, 300) if quick else (25, 100, 300, 2000):
             repeats = 1 if size > 1000 else 2 if quick else 3
-            ours = visit(browser, OURS, Ours, size, repeats)
+            ours = visit(browser, SERVE, Ours, size, repeats)
             theirs = visit(browser, PLAIN, Plain, size, repeats)
             for work, (value, unit) in ours.items():
                 yield from rows(work, size, value, theirs.get(work, [None])[0], unit)

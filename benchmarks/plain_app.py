@@ -18,12 +18,13 @@ from bokeh.models import ColumnDataSource
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
-from aplab.app.run import Run
-from aplab.app.scene.frames import Film, as_json, frame
+from aplab.app.hosts.plot import stage_plot
+from aplab.app.model.cache import Cache
+from aplab.app.model.prepared import PreparedData
+from aplab.app.model.run import Run
+from aplab.app.model.view import Phase, View
+from aplab.app.scene.frames import Frames, as_json, frame
 from aplab.app.scene.moment import Moment
-from aplab.app.space import Space
-from aplab.app.view import Phase, View
-from aplab.app.views.plot import stage_plot
 from aplab.engine.notation import letter_names
 
 STAGE = {"width": 780, "height": 420}
@@ -33,11 +34,9 @@ class PlainApp(pn.viewable.Viewer):
     def __init__(self, points: np.ndarray, damping: float) -> None:
         super().__init__()
         self.plot = stage_plot()
-        self.plot.update(sizing_mode="fixed", syncable=True, **STAGE)
+        self.plot.update(sizing_mode="fixed", **STAGE)
         self.plot.x_range.end, self.plot.y_range.end = STAGE.values()
         self.sources = {source.name: source for source in self.plot.select(ColumnDataSource)}
-        for source in self.sources.values():
-            source.syncable = True
         self.caption = pn.pane.HTML(width=780, height=90)
         self.detail = pn.pane.HTML(width=440, height=360, styles={"overflow": "hidden"})
 
@@ -70,11 +69,13 @@ class PlainApp(pn.viewable.Viewer):
         )
 
     def load(self, points: np.ndarray) -> None:
-        self.space = Space(Dataset("", letter_names(len(points)), points), "sqeuclidean", False)
+        self.prepared = PreparedData(
+            Dataset("", letter_names(len(points)), points), Settings(), Cache()
+        )
         self.restart(new_points=True)
 
     def drop(self, event: PanEnd) -> None:
-        points = self.space.dataset.points.copy()
+        points = self.prepared.dataset.points.copy()
         nearest = np.hypot(*(self.film.stage.xy - (event.x, event.y)).T).argmin()
         points[nearest] = self.film.stage.to_data(event.x, event.y)
         self.load(points)
@@ -82,8 +83,8 @@ class PlainApp(pn.viewable.Viewer):
     def restart(self, *_: object, new_points: bool = False) -> None:
         settings, step = Settings(damping=self.damping.value), self.preference.value
         if step >= 0:
-            settings = replace(settings, preference=self.space.scale.at(step / 200))
-        self.run = Run(self.space, settings)  # it computes no further than what is shown
+            settings = replace(settings, preference=self.prepared.scale.at(step / 200))
+        self.run = Run(self.prepared, settings)  # it computes no further than what is shown
         self.redraw(new_points=new_points)
 
     def toggle(self, _: object) -> None:
@@ -99,11 +100,11 @@ class PlainApp(pn.viewable.Viewer):
         point, iteration = self.point.value, self.timeline.value
         view = View(tab=self.tab.value, **STAGE)
         if point >= 0:
-            view = view.but(point=point, candidate=(point + 1) % len(self.space.dataset))
+            view = view.but(point=point, candidate=(point + 1) % len(self.prepared.dataset))
             self.run.snapshot(max(iteration - 1, 0))  # in order, so that nothing is replayed
         self.run.snapshot(iteration)
         iteration = min(iteration, self.run.last)
-        self.film = Film(self.run, view)
+        self.film = Frames(self.run, view)
         drawn = frame(Moment(self.run, view, self.film.stage, iteration, Phase.DECISION))
         sources = drawn["sources"] | (self.film.backdrop() if new_points else {})
         for name, columns in msgspec.json.decode(as_json(sources)).items():
@@ -134,13 +135,13 @@ def main() -> None:
         lambda: PlainApp(points, args.damping),
         address="127.0.0.1",
         port=args.port,
-        websocket_origin=f"127.0.0.1:{args.port}",
+        websocket_origin="127.0.0.1:*",
         location=False,
         show=False,
         start=False,
         verbose=False,
     )
-    print("listening", flush=True)
+    print(f"http://127.0.0.1:{server.port}/", flush=True)
     server.run_until_shutdown()
 
 

@@ -37,11 +37,11 @@ window.stopwatch = {
 };
 
 (function attach() {
-  const doc = window.Bokeh?.documents?.[0];
-  const plot = doc && [...doc.all_models].find((model) => model.type === "Plot");
+  const plots = (window.Bokeh?.documents ?? []).flatMap((doc) => [...doc.all_models]);
+  const plot = plots.find((model) => model.type === "Plot");
   const view = plot && Bokeh.index.find_one(plot);
   if (!view) return setTimeout(attach, 10);
-  const points = doc.get_model_by_name("points");
+  const points = plot.document.get_model_by_name("points");
   let isNew = points.get_length() > 0;
   for (const { data_source } of plot.renderers) {
     if (data_source.name !== "pulses") data_source.properties.data.change.connect(() => (isNew = true));
@@ -50,7 +50,7 @@ window.stopwatch = {
     if (!isNew || !points.get_length()) return;
     isNew = false;
     stopwatch.paints.push(performance.now());
-    stopwatch.waiting.splice(0).forEach((resolve) => resolve(performance.now()));
+    for (const resolve of stopwatch.waiting.splice(0)) resolve(performance.now());
   });
   if (isNew) view.request_repaint();
   stopwatch.plot = { plot, view, points };

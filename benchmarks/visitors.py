@@ -115,7 +115,7 @@ class Visitor:
 
 
 class OurVisitor(Visitor):
-    """Asks for frames as assets/player/2-player.js does."""
+    """Asks for frames as assets/player/core/player.js does."""
 
     def begin(self, document: dict) -> None:
         self.model, self.number, self.acknowledged = document["roots"][0]["id"], 0, 0
@@ -136,7 +136,8 @@ class OurVisitor(Visitor):
         self.tell(do=name, arguments=arguments, number=self.number)
 
     def tell(self, **message: object) -> None:
-        text = msgspec.json.encode(message | {"place": {"iteration": self.iteration}}).decode()
+        cursor = {"place": {"iteration": self.iteration}, "jumps": self.outline.get("jumps", 0)}
+        text = msgspec.json.encode(message | cursor).decode()
         self.send_event("data_event", model={"id": self.model}, data=text)
 
     def receive(self, content: str, buffers: list[bytes]) -> None:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from benchmarks.harness import OURS, chromium, serving
+from benchmarks.harness import serving
+from benchmarks.launching import SERVE, chromium
 
-with serving(OURS) as server, chromium() as browser:
+with serving(SERVE) as server, chromium() as browser:
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.goto(server.address)
     shots, durations = [], []

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from aplab.app import server
 from aplab.app.cli import main
-from aplab.app.lessons import library
+from aplab.app.hosts.panel import server
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,7 +46,6 @@ FILES = {
 def test_commands_succeed(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(server, "serve", lambda *_, **__: None)  # it would never return
-    monkeypatch.setattr(library, "add_folder", lambda _: None)  # it would outlast this test
     (tmp_path / "my-lessons").mkdir()
     for name, text in FILES.items():
         (tmp_path / name).write_text(text, encoding="utf-8")

@@ -16,10 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from aplab.app.commands.looking import select
-    from aplab.app.sharing.handout import check_count, handout
-    from aplab.app.state import State
-    from aplab.app.view import Place
+    from aplab.app.hosts.handout import check_count, handout
+    from aplab.app.model.view import Place
+    from aplab.app.session import WATCHING, Message, Session
 
     setup, output = serve.page_setup(args), Path(args.output)
     check_count(len(setup.dataset))
@@ -27,11 +26,11 @@ def main(args: argparse.Namespace) -> int:
     if output.resolve() in sources:
         raise ValueError(f"The handout would overwrite {output}. Choose another name with -o.")
     point, candidate = (_index(setup.dataset.names, name) for name in (args.point, args.candidate))
-    state = State(setup)
-    state.run.advance()
-    state.place = Place(at_end=True)  # where the default candidate is chosen
-    select(state, point, candidate)
-    file = handout(setup, state.view, Place())
+    session = Session(WATCHING, setup)
+    session.state.run.advance()
+    selection = {"point": point, "candidate": candidate}  # by default, the choice at the end
+    session.handle(Message(do="select", arguments=selection, place=Place(at_end=True)))
+    file = handout(setup, session.state.view, Place())
     try:
         output.write_bytes(file)
     except OSError as error:

@@ -13,9 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from aplab.app.lessons.checker import checked_lesson
-    from aplab.app.lessons.library import BUILT_IN
-    from aplab.app.lessons.reading import lesson_files
+    from aplab.app.features.lessons.checker import checked_lesson
+    from aplab.app.features.lessons.library import BUILT_IN
+    from aplab.app.features.lessons.reading import lesson_files
     from aplab.engine.notation import counted
 
     status = 0

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from aplab.app.cli import inputs
 
 if TYPE_CHECKING:
-    from aplab.app.state import Setup
+    from aplab.app.model.setup import Setup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,28 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from aplab.app.server import serve
+    from aplab.app.features.lessons.library import Library
+    from aplab.app.hosts.panel.addresses import EVERYWHERE, LOOPBACK, Site
+    from aplab.app.hosts.panel.server import serve
 
-    if args.lessons:
-        from aplab.app.lessons.library import add_folder
-
-        add_folder(args.lessons)
-    serve(
-        page_setup(args),
-        port=args.port,
-        open_browser=not args.no_browser,
-        share=args.share,
-        listen=args.listen,
-        public_url=args.public_url,
-        megabytes=args.memory,
-    )
+    library, home = Library(args.lessons), page_setup(args)
+    listen = args.listen or (EVERYWHERE if args.share else LOOPBACK)
+    site = Site(args.port, listen, args.public_url, args.share)
+    serve(home, site, library, open_browser=not args.no_browser, megabytes=args.memory)
     return 0
 
 
 def page_setup(args: argparse.Namespace) -> "Setup":
     """What the data arguments ask for, within the page's limits."""
-    from aplab.app.reading import PAGE_BYTES, PAGE_POINTS
-    from aplab.app.state import Setup, Source
+    from aplab.app.data.limits import PAGE_BYTES, PAGE_POINTS
+    from aplab.app.model.setup import Setup, Source
 
     dataset, settings = inputs.load(args, max_points=PAGE_POINTS, max_bytes=PAGE_BYTES)
     return Setup(dataset, settings, None if args.file or args.preferences else Source("groups"))

@@ -34,3 +34,8 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @property
+    def nbytes(self) -> int:
+        arrays = (array for array in (self.points, self.similarity) if array is not None)
+        return sum(array.nbytes for array in arrays) + sum(map(len, self.names))

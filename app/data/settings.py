@@ -21,6 +21,11 @@ class Settings:
     standardize: bool = False
     naive_stop: bool = False  # scikit-learn's stopping rule, to show what is wrong with it
 
+    @property
+    def measure(self) -> tuple[Metric, bool]:
+        """What the similarities depend on."""
+        return self.metric, self.standardize
+
 
 class Similarities:
     """A dataset's similarity matrix, which changes of preference and damping leave alone."""
@@ -70,10 +75,6 @@ class Similarities:
         values = links(self.S)
         worst, best = (values.min(), values.max()) if values.size else (0.0, 0.0)
         return float(worst), float(best), typical_nearest(self.S)
-
-
-def start_run(dataset: Dataset, settings: Settings) -> AffinityPropagation:
-    return Similarities(dataset, settings).start_run(settings)
 
 
 def with_preferences(

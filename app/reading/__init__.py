@@ -2,7 +2,7 @@
 
 from aplab.app.data.errors import NeedsChoice, ReadError
 from aplab.app.data.limits import PAGE_BYTES, PAGE_POINTS
-from aplab.app.reading.options import Reading, ReadOptions
+from aplab.app.data.options import Reading, ReadOptions
 from aplab.app.reading.preferences import read_preferences
 from aplab.app.reading.reader import read_dataset
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import ReadError
+from aplab.app.data.options import ReadOptions
 from aplab.app.data.words import listed
 from aplab.app.reading import similarities
 from aplab.app.reading.columns import (
@@ -17,7 +18,6 @@ from aplab.app.reading.columns import (
 )
 from aplab.app.reading.labels import AXIS, unique
 from aplab.app.reading.numbers import is_missing
-from aplab.app.reading.options import ReadOptions
 from aplab.app.reading.points import names_in
 from aplab.app.reading.table import Table
 from aplab.engine.arrays import Floats

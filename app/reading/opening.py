@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from aplab.app.data.errors import ReadError
 from aplab.app.data.limits import check_size
 from aplab.app.data.numbers import Decimal
+from aplab.app.data.options import ReadOptions
 from aplab.app.reading.delimited import read_text
 from aplab.app.reading.layout import Layout, find_layout
 from aplab.app.reading.numbers import decide_decimal
-from aplab.app.reading.options import ReadOptions
 from aplab.app.reading.sheet import Sheet
 from aplab.app.reading.table import Table, read_table
 

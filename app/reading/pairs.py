@@ -9,11 +9,11 @@ import numpy as np
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import ReadError
 from aplab.app.data.limits import check_points
+from aplab.app.data.options import ReadOptions, Values
 from aplab.app.data.words import listed
 from aplab.app.reading import similarities
 from aplab.app.reading.columns import are_whole, counts_rows, is_headed_as_id
 from aplab.app.reading.labels import AXIS
-from aplab.app.reading.options import ReadOptions, Values
 from aplab.app.reading.table import Table
 from aplab.engine.arrays import Floats, Indices
 from aplab.engine.notation import counted

@@ -6,6 +6,7 @@ import numpy as np
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.options import ReadOptions
 from aplab.app.data.words import listed
 from aplab.app.reading.columns import (
     are_whole,
@@ -15,7 +16,6 @@ from aplab.app.reading.columns import (
     preferences_in,
 )
 from aplab.app.reading.labels import AXIS, CLASS, NAME, find_column, unique
-from aplab.app.reading.options import ReadOptions
 from aplab.app.reading.table import Table
 from aplab.engine.checks import LARGEST_COORDINATE
 from aplab.engine.notation import counted, letter_name, letter_names

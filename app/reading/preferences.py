@@ -6,9 +6,9 @@ import numpy as np
 
 from aplab.app.data.errors import NeedsChoice, ReadError
 from aplab.app.data.numbers import Decimal
+from aplab.app.data.options import ReadOptions
 from aplab.app.reading.columns import counts_rows, find_preference_column, preferences_in
 from aplab.app.reading.opening import open_file
-from aplab.app.reading.options import ReadOptions
 from aplab.app.reading.table import Table
 from aplab.engine.arrays import Floats
 from aplab.engine.checks import MAX_POINTS

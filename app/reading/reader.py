@@ -5,6 +5,7 @@ from dataclasses import replace
 from aplab.app.data.errors import NeedsChoice
 from aplab.app.data.limits import check_points
 from aplab.app.data.numbers import Decimal
+from aplab.app.data.options import Kind, Reading, ReadOptions
 from aplab.app.data.words import listed
 from aplab.app.reading.delimited import SEPARATORS
 from aplab.app.reading.matrix import (
@@ -14,7 +15,6 @@ from aplab.app.reading.matrix import (
     read_matrix,
 )
 from aplab.app.reading.opening import open_file
-from aplab.app.reading.options import Kind, Reading, ReadOptions
 from aplab.app.reading.pairs import is_pairs, may_be_pairs, read_pairs
 from aplab.app.reading.points import read_points
 from aplab.app.reading.table import MOST_FOOTER_ROWS, Table

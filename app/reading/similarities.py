@@ -3,7 +3,7 @@
 import numpy as np
 
 from aplab.app.data.errors import NeedsChoice
-from aplab.app.reading.options import Values
+from aplab.app.data.options import Values
 from aplab.engine.arrays import Flags, Floats
 from aplab.engine.checks import LARGEST_SIMILARITY
 from aplab.engine.notation import counted

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from aplab.app.model.view import Phase
 from aplab.app.scene.moment import Moment
 from aplab.app.scene.stage import Columns, table
-from aplab.app.view import Phase
 from aplab.engine.arrays import Flags, Floats, Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
 
@@ -28,13 +28,19 @@ RESPONSIBILITY, AVAILABILITY = Kind("r", 0.24), Kind("a", 0.36)
 
 
 def arrows(moment: Moment) -> dict[str, Columns]:
-    responsibilities, availabilities = _picked(moment)
-    view = moment.view
+    return _both(moment, *_picked(moment), has_values=True)
+
+
+def blank_arrows(moment: Moment) -> dict[str, Columns]:
+    """The selected message among its like, with nothing that tells their values."""
+    return _both(moment, *_around_selection(moment), has_values=False)
+
+
+def _both(moment: Moment, r: Picked, a: Picked, has_values: bool) -> dict[str, Columns]:
+    r, a = r if moment.view.show_responsibility else {}, a if moment.view.show_availability else {}
     return {
-        "responsibility": _drawn(
-            moment, RESPONSIBILITY, responsibilities, view.show_responsibility
-        ),
-        "availability": _drawn(moment, AVAILABILITY, availabilities, view.show_availability),
+        "responsibility": _drawn(moment, RESPONSIBILITY, r, has_values),
+        "availability": _drawn(moment, AVAILABILITY, a, has_values),
     }
 
 
@@ -57,7 +63,6 @@ def _stride(count: int) -> int:
 
 
 def _picked(moment: Moment) -> tuple[Picked, Picked]:
-    is_secret = moment.view.concealed
     if moment.iteration == 0 or moment.shows_picks or moment.shows_refinement:
         return {}, {}
     why, now = moment.explanation, moment.now
@@ -65,9 +70,7 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
     emphasis = PLAIN if why is None else FADED
     r: Picked = {}
     a: Picked = {}
-    if is_secret:
-        pass
-    elif moment.phase is Phase.RESPONSIBILITY:
+    if moment.phase is Phase.RESPONSIBILITY:
         r = dict.fromkeys(_best_candidates(now.R[senders], senders), emphasis)
     elif moment.phase is Phase.AVAILABILITY:
         a = dict.fromkeys(_best_candidates(now.A[senders] + now.S[senders], senders), emphasis)
@@ -76,19 +79,25 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
         r = dict.fromkeys(chosen, emphasis)
         a = dict(r)
 
-    if isinstance(why, Responsibility):
-        r |= {(why.i, k): RELATED for k in why.ranking[:MOST_SELECTED].tolist()}
-        r[why.i, why.k] = SELECTED
-    elif isinstance(why, Availability):
-        voters = [] if is_secret else why.supporters[:MOST_SELECTED].tolist()
-        r |= {(voter, why.k): RELATED for voter in voters}
-        a |= {(i, why.k): RELATED / 2 for i in why.voters[:MOST_SELECTED].tolist()}
-        a[why.i, why.k] = SELECTED
-    elif isinstance(why, Decision) and not is_secret:
-        pairs = {(why.i, k): RELATED / 2 for k in why.ranking[:MOST_SELECTED].tolist()[:5]}
+    if isinstance(why, Availability):
+        r |= {(voter, why.k): RELATED for voter in why.supporters[:MOST_SELECTED].tolist()}
+    elif isinstance(why, Decision):
+        pairs = {(why.i, k): RELATED / 2 for k in why.ranking[:5].tolist()}
         pairs[why.i, why.winner] = SELECTED
         r, a = r | pairs, a | pairs
-    return r, a
+    around_r, around_a = _around_selection(moment)
+    return r | around_r, a | around_a
+
+
+def _around_selection(moment: Moment) -> tuple[Picked, Picked]:
+    why = moment.explanation
+    if isinstance(why, Responsibility):
+        others = {(why.i, k): RELATED for k in why.ranking[:MOST_SELECTED].tolist()}
+        return others | {(why.i, why.k): SELECTED}, {}
+    if isinstance(why, Availability):
+        others = {(i, why.k): RELATED / 2 for i in why.voters[:MOST_SELECTED].tolist()}
+        return {}, others | {(why.i, why.k): SELECTED}
+    return {}, {}
 
 
 def _best_candidates(scores: Floats, senders: Indices) -> list[tuple[int, int]]:
@@ -103,14 +112,14 @@ def _best_candidates(scores: Floats, senders: Indices) -> list[tuple[int, int]]:
     return pairs
 
 
-def _drawn(moment: Moment, kind: Kind, picked: Picked, is_shown: bool) -> Columns:
-    pairs = [pair for pair in picked if pair[0] != pair[1]] if is_shown else []
+def _drawn(moment: Moment, kind: Kind, picked: Picked, has_values: bool) -> Columns:
+    pairs = [pair for pair in picked if pair[0] != pair[1]]
     if not pairs:
         return table((*ARROW_COLUMNS, "i", "k", "tip"), [])
     i, k = np.array(pairs).T
     emphasis = np.array([picked[pair] for pair in pairs])
     values = (moment.now.R if kind is RESPONSIBILITY else moment.now.A)[i, k]
-    strength = np.full(len(i), 0.4) if moment.view.concealed else _strength(moment, kind, values)
+    strength = _strength(moment, kind, values) if has_values else np.full(len(i), 0.4)
     is_selected = emphasis == SELECTED
     size = max(0.45, moment.stage.radius / 13)
     width = size * np.where(is_selected, 3 + 2 * strength, 1.1 + 2.5 * strength)
@@ -119,7 +128,7 @@ def _drawn(moment: Moment, kind: Kind, picked: Picked, is_shown: bool) -> Column
     start, end = (i, k) if kind is RESPONSIBILITY else (k, i)
     *curve, angle = _curves(moment, start, end, kind.bend, head, is_selected)
     names = moment.names
-    shown = ["?"] * len(i) if moment.view.concealed else map(moment.number, values.tolist())
+    shown = map(moment.number, values.tolist()) if has_values else ["?"] * len(i)
     tips = [
         f"{kind.symbol}({names[point]},{names[candidate]}) = {value}"
         for (point, candidate), value in zip(pairs, shown, strict=True)

@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 
-from aplab.app.markup import html
-from aplab.app.run import Run
+from aplab.app.model.run import Run
+from aplab.app.scene.markup import html
 from aplab.app.scene.names import short_names
 from aplab.engine.arrays import Floats
 from aplab.engine.explain import undamped
@@ -55,15 +56,14 @@ def log_changes(run: Run) -> Floats:
     return logs
 
 
-def exemplar_history(run: Run) -> str:
+def exemplar_history(run: Run) -> Markup:
     """Who was an exemplar when, above the net similarity."""
     last = run.last
     was = np.array([record.is_exemplar for record in run.history.records[: last + 1]])
     ever = np.flatnonzero(was.any(axis=0))
     most_often = ever[np.argsort(-was[:, ever].sum(axis=0), kind="stable")]
     kept = np.sort(most_often[:MOST_EXEMPLAR_ROWS])
-    with run.lock:
-        colours = run.colours.of(kept)
+    colours = run.colours.of(kept)
     rows = []
     for k in kept.tolist():
         edges = np.flatnonzero(np.diff(was[:, k], prepend=False, append=False)).reshape(-1, 2)
@@ -86,7 +86,7 @@ def exemplar_history(run: Run) -> str:
     )
 
 
-def following(run: Run, i: int, k: int) -> Iterator[list[str] | None]:
+def following(run: Run, i: int, k: int) -> Iterator[list[Markup] | None]:
     """Replays the run, and ends with the charts of r(i,k) and a(i,k), raw against damped."""
     values = []
     for pair in run.twin().follow(i, k):
@@ -97,7 +97,7 @@ def following(run: Run, i: int, k: int) -> Iterator[list[str] | None]:
         with np.errstate(invalid="ignore"):
             chart = lines([undamped(damped, run.settings.damping), damped], len(damped))
         ends = [number(value, run.problem.decimals) for value in (chart.high, chart.low)]
-        charts.append(str(html("message_chart", chart=chart, ends=ends, zoom=_zoom(len(damped)))))
+        charts.append(html("message_chart", chart=chart, ends=ends, zoom=_zoom(len(damped))))
     yield charts
 
 

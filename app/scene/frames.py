@@ -6,22 +6,22 @@ import msgspec
 import numpy as np
 from markupsafe import Markup, escape
 
-from aplab.app.run import Run
+from aplab.app.model.cache import Cache
+from aplab.app.model.prepared import is_small
+from aplab.app.model.run import Run
+from aplab.app.model.view import Phase, View
+from aplab.app.scene import question
 from aplab.app.scene.arrows import arrows, what_is_drawn
 from aplab.app.scene.gallery import gallery
 from aplab.app.scene.matrices import matrices
 from aplab.app.scene.moment import Moment
 from aplab.app.scene.pictures import thumbnails
 from aplab.app.scene.points import points
+from aplab.app.scene.roles import roles_in_selection
 from aplab.app.scene.stage import Columns, Stage, table
 from aplab.app.scene.why import why
 from aplab.app.scene.words import caption, status_text
-from aplab.app.shelf import Shelf
-from aplab.app.space import SHARED_POINTS
-from aplab.app.view import Phase, View
 from aplab.engine.notation import significant
-
-_shared_frames: Shelf[tuple[object, ...], bytes] = Shelf(64 * 2**20, len)
 
 
 def position_of(iteration: int, phase: Phase) -> int:
@@ -36,23 +36,24 @@ def _plain(value: object) -> object:
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 
-class Film:
+class Frames:
     """Every frame of one run under one view."""
 
-    def __init__(self, run: Run, view: View) -> None:
+    def __init__(self, run: Run, view: View, cache: Cache | None = None) -> None:
         self.run, self.view, self.key = run, view, self.key_of(run, view)
-        self.stage = Stage(run.space.layout.xy, view)
+        self.stage = Stage(run.prepared.layout.xy, view)
+        self._cache = cache if is_small(run.dataset) else None
 
     @staticmethod
     def key_of(run: Run, view: View) -> tuple[object, ...]:
-        """Equal for films whose frames are equal."""
+        """Equal where the frames are equal."""
         awaits_clusters = view.by_cluster and not run.finished
-        return run.serial, awaits_clusters, *vars(view).values()
+        return run.key, run.colours, awaits_clusters, *vars(view).values()
 
     def backdrop(self) -> dict[str, Columns]:
         """The sources that no frame changes."""
         dataset, xy = self.run.dataset, self.stage.xy.round(1).tolist()
-        is_exact = self.run.space.layout.is_exact and dataset.points is not None
+        is_exact = self.run.prepared.layout.is_exact and dataset.points is not None
         grid, ticks = self.stage.grid(dataset.points.shape[1] if is_exact else 0)  # type: ignore[union-attr]
         side = round(2.1 * self.stage.radius, 1)
         pictures = [(*xy[i], url, side) for i, url in enumerate(thumbnails(dataset))]
@@ -65,34 +66,38 @@ class Film:
     def packed(self, position: int, deadline: float = math.inf) -> bytes | None:
         """A frame as JSON, or None if the replay has not got there by the deadline."""
         key = (self.key, position)
-        if packed := _shared_frames.get(key):
-            return packed
+        if self._cache and (known := self._cache.get(key)):
+            return bytes(known)
         iteration, phase = divmod(position, len(Phase))
         moment = Moment(self.run, self.view, self.stage, iteration, Phase(phase))
-        with self.run.lock:
-            for needed in range(iteration - moment.needs_previous, iteration + 1):
-                if self.run.reach(needed, deadline) is None:
-                    return None
-            packed = as_json(frame(moment))
-        return _shared_frames.put(key, packed) if len(moment.names) <= SHARED_POINTS else packed
+        for needed in range(iteration - moment.needs_previous, iteration + 1):
+            if self.run.reach(needed, deadline) is None:
+                return None
+        packed = as_json(frame(moment))
+        return self._cache.put(key, packed) if self._cache else packed
 
 
 def frame(moment: Moment) -> dict[str, object]:
-    view = moment.view
-    has_change = moment.iteration and not view.concealed
+    view, is_secret = moment.view, moment.view.concealed
+    sources, words = question.without_results(moment) if is_secret else _with_results(moment)
     slots: dict[str, str] = {
         "iteration": f"Iteration <b>{moment.iteration}</b>",
         "status": Markup('<span class="{}">{}</span>').format(moment.status, status_text(moment)),
-        "caption": escape(caption(moment)),
         "drawn": escape(what_is_drawn(moment)),
-        "change": significant(moment.now.max_change) if has_change else "–",
+        **words,
     }
     cells = None
     if view.shows("why"):
-        slots["why"] = why(moment)
+        slots["why"] = why(moment, is_secret)
     if view.shows("matrices"):
         heatmaps, cells = matrices(moment)
         slots |= heatmaps
     if view.shows("data"):
         slots["gallery"] = gallery(moment)
-    return {"sources": points(moment) | arrows(moment), "slots": slots, "cells": cells}
+    return {"sources": sources, "slots": slots, "cells": cells}
+
+
+def _with_results(moment: Moment) -> tuple[dict[str, Columns], dict[str, str]]:
+    change = significant(moment.now.max_change) if moment.iteration else "–"
+    sources = points(moment, roles_in_selection(moment)) | arrows(moment)
+    return sources, {"caption": escape(caption(moment)), "change": change}

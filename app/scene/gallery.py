@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from aplab.app.markup import html
 from aplab.app.scene.charts import lines
+from aplab.app.scene.markup import html
 from aplab.app.scene.moment import Moment
 from aplab.app.scene.names import full_names
 from aplab.engine.similarity import standardized

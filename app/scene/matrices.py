@@ -4,14 +4,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageColor
 
-from aplab.app.markup import html
-from aplab.app.run import Run
+from aplab.app.model.run import Run
+from aplab.app.model.view import MatrixName, Phase
 from aplab.app.scene import palette
+from aplab.app.scene.markup import html
 from aplab.app.scene.moment import Moment
 from aplab.app.scene.pictures import png_address
-from aplab.app.view import MatrixName, Phase, View
 from aplab.engine.arrays import Floats, Indices
 from aplab.engine.notation import significant
 
@@ -37,15 +36,9 @@ HEATMAPS: dict[MatrixName, Heatmap] = {
 }
 
 
-def shown(view: View) -> list[MatrixName]:
-    if view.concealed:
-        return ["S"]
-    return [view.enlarged] if view.enlarged else list(HEATMAPS)
-
-
 def half_shades(run: Run, name: MatrixName) -> tuple[float, float]:
     """The negative and the positive value that get half the full shade, for the whole run."""
-    typical = max(abs(run.space.similarities.median), run.problem.nearest)
+    typical = max(abs(run.prepared.similarities.median), run.problem.nearest)
     below = run.stakes / 2 if name == "A" else typical
     above = typical if name == "S" else run.stakes / (2 if name == "A" else 8)
     return -float(f"{below:.1g}"), float(f"{above:.1g}")
@@ -58,7 +51,7 @@ def matrices(moment: Moment) -> tuple[dict[str, str], dict[str, object]]:
     S, R, A = moment.now.S[cells], moment.now.R[cells], moment.A[cells]
     values: dict[MatrixName, Floats] = {"S": S, "R": R, "A": A, "A+R": A + R}
     names = [moment.names[point] for point in order]
-    visible = shown(moment.view)
+    visible = moment.view.matrices
     axes = _axes(tuple(names), len(visible) == 1)
     texts = {f"matrix-{name}": _heatmap(moment, name, values[name], order) for name in visible}
     texts |= {f"axes-{name}": axes for name in visible}
@@ -89,7 +82,7 @@ def _heatmap(moment: Moment, name: MatrixName, values: Floats, order: Indices) -
     finite = values.clip(-1e300, 1e300)
     depth = finite / (np.abs(finite) + np.where(finite < 0, -below, above))
     shades = np.where(values == -np.inf, 0, SHADES + 1 + (SHADES * depth).round()).astype(np.uint8)
-    numbers, room = [], 7 if len(shown(moment.view)) == 1 else 5
+    numbers, room = [], 7 if len(moment.view.matrices) == 1 else 5
     if len(order) <= NUMBERS_UP_TO:
         for (row, column), value in np.ndenumerate(values):
             numbers.append((_fitted(moment, value, room), abs(depth[row, column]) > 0.82))
@@ -124,7 +117,7 @@ def _axes(names: tuple[str, ...], is_large: bool) -> str:
 @lru_cache
 def _palette(colour: str) -> bytes:
     """Missing links, then grey to white, then white to the colour."""
-    stops = np.array([ImageColor.getrgb(stop) for stop in (NEGATIVE, "white", colour)])
+    missing, *stops = (bytes.fromhex(stop[1:]) for stop in (MISSING, NEGATIVE, "#ffffff", colour))
     levels = np.linspace(-1, 1, 2 * SHADES + 1)
-    ramp = np.array([np.interp(levels, [-1, 0, 1], channel) for channel in stops.T]).T
-    return bytes(ImageColor.getrgb(MISSING)) + ramp.round().astype(np.uint8).tobytes()
+    ramp = np.array([np.interp(levels, [-1, 0, 1], rgb) for rgb in zip(*stops, strict=True)]).T
+    return missing + ramp.round().astype(np.uint8).tobytes()

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from aplab.app.run import Run
+from aplab.app.model.run import Run
+from aplab.app.model.view import Phase, View
 from aplab.app.scene.names import short_names
 from aplab.app.scene.stage import Stage
-from aplab.app.view import Phase, View
 from aplab.engine import Clustering, Snapshot, Status
 from aplab.engine.arrays import Floats
 from aplab.engine.decision import from_exemplars, refine
@@ -49,14 +49,11 @@ class Moment:
 
     @property
     def decided(self) -> int:
-        """The latest iteration whose decision has been shown."""
-        is_shown = (self.phase is Phase.DECISION or self.is_end) and not self.view.concealed
-        return self.iteration if is_shown else max(0, self.iteration - 1)
+        return self.run.decided(self.iteration, self.phase, self.view)
 
     @cached_property
     def status(self) -> Status:
-        status = self.run.history.status(self.decided)
-        return Status.NO_EXEMPLARS_YET if status is Status.READY and self.iteration else status
+        return self.run.status(self.iteration, self.decided)
 
     @property
     def shows_picks(self) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from aplab.app.scene.moment import Moment
 from aplab.app.scene.names import full_names
 from aplab.app.scene.palette import INK, UNDECIDED
-from aplab.app.scene.roles import Role, own_preferences, roles_in_selection
+from aplab.app.scene.roles import Role, own_preferences
 from aplab.app.scene.stage import Columns, table
 
 NAMED_BESIDE_UP_TO = 30
@@ -16,8 +16,7 @@ TAG_SIZE = 13
 TextRow = tuple[float, float, str, str, float]
 
 
-def points(moment: Moment) -> dict[str, Columns]:
-    selected = roles_in_selection(moment)
+def points(moment: Moment, selected: dict[int, Role]) -> dict[str, Columns]:
     roles = own_preferences(moment)
     for i, role in selected.items():
         tags = [roles[i].tag, role.tag] if i in roles else [role.tag]

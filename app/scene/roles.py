@@ -20,21 +20,24 @@ class Role(NamedTuple):
 
 def roles_in_selection(moment: Moment) -> dict[int, Role]:
     """The operands of the selected message, and the exemplars that refinement moved."""
-    why, view = moment.explanation, moment.view
+    why = moment.explanation
     roles = _moved(moment) if moment.shows_refinement else {}
-    if view.selection is None:
-        return roles
-    i, k = view.selection
-    if isinstance(why, Availability) and not view.concealed:
+    if isinstance(why, Availability):
         for voter in why.supporters.tolist()[:MOST_VOTERS]:
             roles[voter] = Role(f"+{why.number(why.r[voter])}", RESPONSIBILITY, False)
-    roles[i] = Role("", INK)
-    if isinstance(why, Responsibility) and why.rival is not None and not view.concealed:
+    roles |= ends_of_selection(moment)
+    if isinstance(why, Responsibility) and why.rival is not None:
         roles[why.rival] = Role("rival", UNDECIDED)
-    if isinstance(why, Responsibility | Availability):
-        roles[k] = Role("candidate", INK, isinstance(why, Responsibility))
-    if isinstance(why, Decision) and not view.concealed:
+    if isinstance(why, Decision):
         roles[why.winner] = Role("choice", DECISION)
+    return roles
+
+
+def ends_of_selection(moment: Moment) -> dict[int, Role]:
+    why, selection = moment.explanation, moment.view.selection
+    roles = {selection[0]: Role("", INK)} if selection else {}
+    if isinstance(why, Responsibility | Availability):
+        roles[why.k] = Role("candidate", INK, isinstance(why, Responsibility))
     return roles
 
 

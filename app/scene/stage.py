@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aplab.app.view import View
+from aplab.app.model.view import View
 from aplab.engine.arrays import Floats
 from aplab.engine.notation import number
 

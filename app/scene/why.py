@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from aplab.app.markup import html
+from aplab.app.scene.markup import html
 from aplab.app.scene.moment import Moment
 from aplab.engine.explain import Availability, Decision, Responsibility
 
@@ -11,13 +11,13 @@ ROWS_IN_FULL = 6  # a small example is shown whole
 VOTES, VOTES_WITH_NAMES = 10, 5
 
 
-def why(moment: Moment) -> str:
+def why(moment: Moment, is_secret: bool) -> str:
     explanation, view = moment.explanation, moment.view
     if explanation is None:
-        return html("why_overview", moment=moment, phase=moment.phase)
-    shared = {"e": explanation, "names": moment.names, "secret": view.concealed, "view": view}
+        return html("why_overview", moment=moment, phase=moment.phase, secret=is_secret)
+    shared = {"e": explanation, "names": moment.names, "secret": is_secret, "view": view}
     if isinstance(explanation, Responsibility):
-        rows = _excerpt(moment, explanation.ranking.tolist(), explanation.k)
+        rows = _excerpt(moment, explanation.ranking.tolist(), explanation.k, is_secret)
         return html("why_responsibility", rows=rows, rival=explanation.rival, **shared)
     if isinstance(explanation, Availability):
         voters = explanation.voters.tolist()
@@ -29,14 +29,14 @@ def why(moment: Moment) -> str:
             "why_availability", rows=rows, left=len(voters) - len(rows), rest=rest, **shared
         )
     assert isinstance(explanation, Decision)
-    rows = _excerpt(moment, explanation.ranking.tolist(), explanation.i)
+    rows = _excerpt(moment, explanation.ranking.tolist(), explanation.i, is_secret)
     return html("why_decision", rows=rows, winner=explanation.winner, **shared)
 
 
-def _excerpt(moment: Moment, ranking: list[int], needed: int) -> list[int]:
+def _excerpt(moment: Moment, ranking: list[int], needed: int, is_secret: bool) -> list[int]:
     count = ROWS_IN_FULL if len(moment.names) <= ROWS_IN_FULL else ROWS
     rows = _with(ranking[:count], needed, range(len(moment.names)))
-    return sorted(rows) if moment.view.concealed else rows  # the order would be a hint
+    return sorted(rows) if is_secret else rows  # the order would be a hint
 
 
 def _with(rows: list[int], needed: int, allowed: Sequence[int]) -> list[int]:

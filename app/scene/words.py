@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from aplab.app.data.words import listed
+from aplab.app.model.view import Phase
 from aplab.app.scene.moment import Moment
-from aplab.app.view import Phase
 from aplab.engine import Status
 from aplab.engine.arrays import Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
@@ -34,8 +34,6 @@ def status_text(moment: Moment) -> str:
 def caption(moment: Moment) -> str:
     if moment.shows_picks:
         return _picks(moment)
-    if moment.view.concealed:
-        return "The results are hidden until you have answered."
     if moment.iteration == 0:
         return "Every message starts at zero. Press Step to send the first ones, or Play."
     if moment.shows_refinement:

@@ -1,78 +1,65 @@
 import pytest
 
-from aplab.app import budget
-from aplab.app.budget import MEGABYTE, Account, Budget, Full
-from aplab.app.state import Setup, Source, State
+from aplab.app.data.limits import MEGABYTE
+from aplab.app.hosts.panel.budget import Budget, Visit
+from aplab.app.model.setup import Setup, Source
+from aplab.app.model.state import State
 
-
-@pytest.fixture
-def room(monkeypatch):
-    """Leaves this many megabytes free for large data."""
-
-    def leave(megabytes):
-        limit = (budget.memory.used + megabytes * MEGABYTE) / budget.LARGE_SHARE
-        monkeypatch.setattr(budget.memory, "limit", limit)
-
-    monkeypatch.setattr(budget.memory, "_accounts", type(budget.memory._accounts)())
-    return leave
+LARGE = Setup.of_example(Source("groups", 2000))
 
 
 def test_a_refused_claim_leaves_the_old_one():
-    shared = Budget(100 * MEGABYTE)
-    first, second = Account(shared), Account(shared)
-    first.claim("run", 50 * MEGABYTE)
-    second.claim("run", 20 * MEGABYTE)
-    with pytest.raises(Full):
-        second.claim("run", 40 * MEGABYTE)
-    assert shared.used == 70 * MEGABYTE
+    budget = Budget(100 * MEGABYTE)
+    first, second = Visit(budget), Visit(budget)
+    budget.claim(first, "run", 50 * MEGABYTE)
+    budget.claim(second, "run", 20 * MEGABYTE)
+    with pytest.raises(ValueError, match="no room"):
+        budget.claim(second, "run", 40 * MEGABYTE)
+    assert budget.used == 70 * MEGABYTE
 
 
 def test_large_claims_leave_room_for_latecomers():
-    shared = Budget(100 * MEGABYTE)
-    large, late = Account(shared), Account(shared)
-    large.claim("run", 80 * MEGABYTE)
-    with pytest.raises(Full):
-        large.claim("run", 81 * MEGABYTE)
-    late.claim("visit", 2 * MEGABYTE)
-    large.claim("run", 79 * MEGABYTE)  # over the share by now, but it is shrinking
+    budget = Budget(100 * MEGABYTE)
+    large, late = Visit(budget), Visit(budget)
+    budget.claim(large, "run", 80 * MEGABYTE)
+    with pytest.raises(ValueError, match="no room"):
+        budget.claim(large, "run", 81 * MEGABYTE)
+    budget.claim(late, "visit", 2 * MEGABYTE)
+    budget.claim(large, "run", 79 * MEGABYTE)  # over the share by now, but it asks for no more
 
 
-def test_claims_end_with_release_or_with_the_account():
-    shared = Budget()
-    released, forgotten = Account(shared), Account(shared)
-    released.claim("run", 1)
-    forgotten.claim("run", 2)
-    released.release()
-    del forgotten
-    assert shared.used == 0
+def test_claims_end_with_the_visit():
+    budget = Budget(100)
+    budget.claim(Visit(budget), "run", 2)
+    assert budget.used == 0
 
 
-def test_large_data_are_refused_before_they_are_allocated(room, new_visitor, monkeypatch):
-    visitor = new_visitor()
+def test_large_data_are_refused_before_they_are_allocated(new_visitor, monkeypatch):
+    visitor = new_visitor(host=Visit(Budget(100 * MEGABYTE)))
     before = visitor.state.setup
-    room(100)
-    monkeypatch.setattr("aplab.app.state.space_of", lambda *_: pytest.fail("it was allocated"))
+    monkeypatch.setattr("aplab.app.model.state.prepare", lambda *_: pytest.fail("it was allocated"))
     assert "no room" in visitor.do("reshape", size=2000)
     assert visitor.state.setup is before
 
 
-def test_room_returns_when_another_visitor_shrinks_or_leaves(room):
-    first, second, third = State(), State(), State()
-    large = Setup.of_example(Source("groups", 400))
-    room(50)
-    first.apply(large)
-    first.apply(large.with_settings(damping=0.9))  # a slider needs no more room
-    with pytest.raises(Full):
-        second.apply(large)
+def test_room_returns_when_another_visitor_shrinks():
+    budget = Budget(float("inf"))
+    first, second = State(None, Visit(budget)), State(None, Visit(budget))
+    first.apply(LARGE)
+    budget.limit = 1.5 * budget.used
+    first.apply(LARGE.with_settings(damping=0.9))  # a slider needs no more room
+    with pytest.raises(ValueError, match="no room"):
+        second.apply(LARGE)
     first.apply(first.home)
-    second.apply(large)
-    second.close()
-    third.apply(large)
+    first.host.settle(first, is_receiving=False)
+    second.apply(LARGE)
 
 
-def test_a_setup_that_fails_claims_nothing(room):
-    state = State()
-    before = budget.memory.used
+def test_a_setup_that_fails_keeps_no_claim():
+    budget = Budget(float("inf"))
+    state = State(None, Visit(budget))
+    before = budget.used
     with pytest.raises(ValueError, match="finite"):
-        state.apply(Setup.of_example(Source("groups", 400)).with_settings(preference=1e300))
-    assert budget.memory.used == before
+        state.apply(LARGE.with_settings(preference=1e300))
+    state.host.settle(state, is_receiving=False)
+    assert budget.used == before

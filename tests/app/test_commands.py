@@ -3,7 +3,7 @@ from base64 import b64encode
 import numpy as np
 import pytest
 
-from aplab.app.view import Place
+from aplab.app.model.view import Place
 from aplab.engine import AffinityPropagation
 
 
@@ -161,9 +161,7 @@ def test_a_second_download_does_not_kill_the_first(visitor):
     assert "still being prepared" in visitor.do("save", what="assignments")
     visitor.do("cancel_download")
     visitor.do("save", what="assignments")
-    visitor.slots()
-    files = [details["filename"] for event, details in visitor.state.outbox if event == "download"]
-    assert files == ["assignments-0.csv"]
+    assert [file["filename"] for file in visitor.told("download")] == ["assignments-0.csv"]
 
 
 def test_data_loaded_during_a_lesson_are_one_undo_away(visitor):

@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits, load_iris
 
 from aplab.app.data.catalog import EXAMPLES, example
 from aplab.app.data.examples import word_coverage
-from aplab.app.data.settings import Settings, start_run
+from aplab.app.data.settings import Settings, Similarities
 from aplab.engine import similarities
 
 SIZED = [key for key, entry in EXAMPLES.items() if entry.default_size]
@@ -31,6 +31,10 @@ CHECKSUMS = {
     "travel": 2367153098,
     "iris": 1995534009,
 }
+
+
+def start_run(dataset, settings):
+    return Similarities(dataset, settings).start_run(settings)
 
 
 def checksum(key):

@@ -9,11 +9,11 @@ import pytest
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
-from aplab.app.explore import beat, curve, landscape
-from aplab.app.explore.exploring import Exploring
-from aplab.app.explore.panel import TOOLS
-from aplab.app.state import Setup, Source, State
-from aplab.app.views.page import page
+from aplab.app.features.explore import TOOLS, curve, landscape
+from aplab.app.features.explore.exploring import Exploring
+from aplab.app.hosts.panel.budget import Budget, Visit
+from aplab.app.model.setup import Setup, Source
+from aplab.app.session import Session, page_features
 from aplab.engine import Status
 from aplab.engine.medoids import restarts
 from aplab.engine.notation import letter_names, number
@@ -44,7 +44,7 @@ def panel(visitor):
 
 
 def running(visitor):
-    page(visitor.state)
+    visitor.refresh()
     return visitor.state.jobs.running()
 
 
@@ -73,17 +73,18 @@ def test_unconverged_bars_claim_no_count(visitor):
 
 
 def test_the_curve_waits_for_the_run_on_the_stage():
-    state = State(setup_of(LINE))
-    page(state)
+    session = Session(page_features(), setup_of(LINE))
+    state = session.state
+    session.work(0)
     assert state.jobs.get(curve.JOB) is None
-    state.run.advance()
-    page(state)
+    session.work(math.inf)
     assert state.jobs.get(curve.JOB).running
 
 
 def test_the_next_visitor_gets_the_curve_without_work(new_visitor):
     setup = setup_of(LINE)
-    first, second = new_visitor(setup), new_visitor(setup)
+    budget = Budget(math.inf)
+    first, second = new_visitor(setup, Visit(budget)), new_visitor(setup, Visit(budget))
     drawn = first.slots()["curve"]
     second.do("set_preference", preference=-21)
     assert not running(second)
@@ -142,7 +143,8 @@ def test_a_stopped_map_keeps_its_cells_and_resumes(new_visitor):
 
 def test_visitors_share_the_work_and_one_may_leave(new_visitor):
     setup = setup_of(blobs(12))
-    first, second = new_visitor(setup), new_visitor(setup)
+    budget = Budget(math.inf)
+    first, second = new_visitor(setup, Visit(budget)), new_visitor(setup, Visit(budget))
     first.slots()
     for visitor in (first, second):
         visitor.do("explore", tool="map")
@@ -176,11 +178,11 @@ def test_data_that_were_left_are_let_go(new_visitor, tool):
     for job in running(visitor):
         job.work(0)
     del job
-    space = ref(visitor.state.space)
+    prepared = ref(visitor.state.prepared)
     visitor.state.start_over(Setup.of_example(Source("line")))
-    page(visitor.state)
+    visitor.refresh()
     gc.collect()
-    assert space() is None
+    assert prepared() is None
 
 
 def test_compare_shows_both_runs_and_swaps_them(new_visitor):
@@ -247,7 +249,7 @@ def test_an_unproved_answer_is_not_called_the_optimum(new_visitor, monkeypatch):
         best = optimum(problem)
         return Optimum(best.exemplars, best.labels, best.net_similarity, proved=False)
 
-    monkeypatch.setattr(beat, "optimum", out_of_time)
+    monkeypatch.setattr("aplab.app.model.optimum.optimum", out_of_time)
     visitor = new_visitor(setup_of(LINE, preference=-20))
     visitor.do("explore", tool="beat")
     visitor.do("pick_exemplars", points=[1, 4])
@@ -326,4 +328,4 @@ def test_a_bad_request_is_refused_and_changes_nothing(visitor, command, argument
     setup, view = visitor.state.setup, visitor.state.view
     assert visitor.do(command, **arguments)
     assert (visitor.state.setup, visitor.state.view) == (setup, view)
-    assert visitor.state.part(Exploring).wish is None
+    assert not visitor.state.part(Exploring).wanted_clusters

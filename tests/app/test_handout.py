@@ -6,14 +6,14 @@ import msgspec
 import numpy as np
 import pytest
 
-from aplab.app import budget
 from aplab.app.cli import main
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
-from aplab.app.sharing import handout as handouts
-from aplab.app.sharing.handout import handout
-from aplab.app.state import Setup, Source
-from aplab.app.view import Phase, Place, View
+from aplab.app.hosts import handout as handouts
+from aplab.app.hosts.handout import handout
+from aplab.app.hosts.panel.budget import Budget, Visit
+from aplab.app.model.setup import Setup, Source
+from aplab.app.model.view import Phase, Place, View
 
 
 def recorded(file):
@@ -29,8 +29,7 @@ def assemble(run, part, path=()):
 
 def saved(visitor):
     visitor.do("save_handout")
-    visitor.slots()
-    files = [details for event, details in visitor.state.outbox if event == "download"]
+    files = visitor.told("download")
     return b64decode(files[0]["content"]) if files else visitor.state.notice.text
 
 
@@ -72,8 +71,8 @@ def test_too_many_points_get_a_message(visitor):
     assert "at most 300 points" in saved(visitor)
 
 
-def test_it_respects_the_memory_budget(visitor, monkeypatch):
-    monkeypatch.setattr(budget.memory, "limit", 0)
+def test_it_respects_the_memory_budget(new_visitor):
+    visitor = new_visitor(host=Visit(Budget(2_500_000)))
     assert "no room" in saved(visitor)
 
 

@@ -7,14 +7,15 @@ import re
 import numpy as np
 import pytest
 
-from aplab.app.commands.undo import Edits
-from aplab.app.lessons import library, panel
-from aplab.app.lessons.checker import check
-from aplab.app.lessons.exercise import Exercise
-from aplab.app.lessons.study import Study
-from aplab.app.view import Phase, Place
+from aplab.app.features.lessons import study
+from aplab.app.features.lessons.checker import check
+from aplab.app.features.lessons.exercise import Exercise
+from aplab.app.features.lessons.library import Library
+from aplab.app.model.host import Host
+from aplab.app.model.undo import Edits
+from aplab.app.model.view import Phase, Place
 
-LESSONS = library.lessons()
+LESSONS = Library().lessons
 CARDS = [(key, index) for key, lesson in LESSONS.items() for index in range(len(lesson.cards))]
 
 
@@ -25,11 +26,11 @@ def cards(wanted):
 def go_to(visitor, title):
     """Opens the first card with this title."""
     key, index = next((k, i) for k, i in CARDS if LESSONS[k].cards[i].title == title)
-    panel.resume(visitor.state, key, index, 0)
+    visitor.open_card(key, index, 0)
 
 
 def attempt(visitor):
-    return visitor.state.part(Study).attempt
+    return study.open_attempt(visitor.state)
 
 
 def words(markup):
@@ -48,9 +49,9 @@ def test_there_are_eight_lessons_and_every_kind_of_question():
 
 @pytest.mark.parametrize(("key", "index"), CARDS)
 def test_every_card_is_true_and_can_be_completed(visitor, key, index):
-    exercise = Exercise(LESSONS[key], index)
+    exercise = Exercise(LESSONS[key], index, Host())
     check(exercise)
-    panel.resume(visitor.state, key, index, 0)
+    visitor.open_card(key, index, 0)
     assert exercise.card.title in card_text(visitor)
     assert not attempt(visitor).is_answered
     assert "no longer shows" not in card_text(visitor)
@@ -71,7 +72,7 @@ def test_every_card_is_true_and_can_be_completed(visitor, key, index):
 
 @pytest.mark.parametrize(("key", "index"), cards(lambda ask: ask is not None))
 def test_a_student_who_is_stuck_is_shown_the_answer(visitor, key, index):
-    panel.resume(visitor.state, key, index, 0)
+    visitor.open_card(key, index, 0)
     assert visitor.do("show_answer") is None
     assert re.search("Answer:|Here is one way", card_text(visitor))
     assert "no longer shows" not in card_text(visitor)
@@ -79,7 +80,7 @@ def test_a_student_who_is_stuck_is_shown_the_answer(visitor, key, index):
 
 @pytest.mark.parametrize(("key", "index"), cards(lambda ask: getattr(ask, "another", False)))
 def test_another_one_has_fresh_numbers_for_which_the_text_is_still_true(visitor, key, index):
-    panel.resume(visitor.state, key, index, 0)
+    visitor.open_card(key, index, 0)
     for _ in range(4):
         before = visitor.state.dataset.points
         visitor.do("answer", given=attempt(visitor).exercise.answer)
@@ -118,7 +119,7 @@ def test_another_one_has_fresh_numbers_for_which_the_text_is_still_true(visitor,
     ],
 )
 def test_a_usual_mistake_gets_its_own_hint(visitor, lesson, card, given, expected):
-    panel.resume(visitor.state, lesson, card, 0)
+    visitor.open_card(lesson, card, 0)
     visitor.do("answer", given=given)
     assert expected in card_text(visitor)
 
@@ -209,7 +210,7 @@ def test_leaving_gives_back_the_students_own_work(visitor):
     visitor.do("paste", text="x\n1\n2\n9")
     visitor.do("open_lesson", key="3-availability")
     visitor.do("turn_to_card", card=1)
-    assert panel.own_work(state) == own[:2]
+    assert state.aside[:2] == own[:2]
     visitor.do("leave_lesson")
 
     assert (state.setup, state.view, state.place) == own
@@ -217,19 +218,20 @@ def test_leaving_gives_back_the_students_own_work(visitor):
     assert earlier == history
     assert pasted_meanwhile.setup.dataset.points.tolist() == [[1], [2], [9]]
     assert visitor.slots()["aside"] == ""
-    assert panel.current(state) is panel.own_work(state) is None
+    assert visitor.card is state.aside is None
 
 
 def test_progress_carries_over_to_the_next_visit(new_visitor):
     first, second = new_visitor(), new_visitor()
-    panel.arrive(first.state, {})
+    study.arrive(first.state, {})
     first.do("open_lesson")
     first.do("finish_lesson", go_on=True)
     first.do("turn_to_card", card=2)
     first.do("answer", given="-5")
 
-    panel.arrive(second.state, panel.extras(first.state))
-    assert "✓ finished" in words(panel.tab(second.state))
+    study.arrive(second.state, first.slots())
+    second.do("open_tab", tab="lessons")
+    assert "✓ finished" in words(second.slots()["panel"])
     second.do("open_lesson", key="2-responsibility")
     assert "Answer: −5" in card_text(second)
     second.do("ask_again")
@@ -240,18 +242,18 @@ def test_progress_carries_over_to_the_next_visit(new_visitor):
     "stored", ["", "{", "[]", json.dumps({"lessons": {"1-exemplars": {"card": 99}}})]
 )
 def test_damaged_or_outdated_progress_starts_afresh(visitor, stored):
-    panel.arrive(visitor.state, {"progress": stored})
+    study.arrive(visitor.state, {"progress": stored})
     assert visitor.do("open_lesson") is None
-    assert panel.current(visitor.state) == ("1-exemplars", 0, 0)
+    assert visitor.card == ("1-exemplars", 0, 0)
 
 
 def test_only_a_first_visit_offers_a_lesson(new_visitor):
     first, second = new_visitor(), new_visitor()
     assert not first.slots()["offer"]
-    panel.arrive(first.state, {"progress": ""})
+    study.arrive(first.state, {"progress": ""})
     assert "Start lesson 1" in first.slots()["offer"]
     first.do("decline_lessons")
-    panel.arrive(second.state, panel.extras(first.state))
+    study.arrive(second.state, first.slots())
     assert not first.slots()["offer"]
     assert not second.slots()["offer"]
 
@@ -260,7 +262,7 @@ def test_a_variation_can_be_resumed(new_visitor):
     first, second = new_visitor(), new_visitor()
     go_to(first, "The whole rule")
     first.do("another_one")
-    panel.resume(second.state, *panel.current(first.state))
+    second.open_card(*first.card)
     assert card_text(second) == card_text(first)
 
 
@@ -271,9 +273,9 @@ def test_a_variation_can_be_resumed(new_visitor):
 def test_an_unknown_card_changes_nothing(visitor, where):
     setup = visitor.state.setup
     with pytest.raises(ValueError, match="no "):
-        panel.resume(visitor.state, *where)
+        visitor.open_card(*where)
     assert visitor.state.setup is setup
-    assert panel.current(visitor.state) is panel.own_work(visitor.state) is None
+    assert visitor.card is visitor.state.aside is None
 
 
 @pytest.mark.parametrize("command", ["show_answer", "another_one", "restore_card", "finish_lesson"])

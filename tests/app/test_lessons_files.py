@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from aplab.app.cli import main
-from aplab.app.lessons import library
-from aplab.app.lessons.quantities import QUANTITIES
+from aplab.app.features.lessons.library import Library
+from aplab.app.features.lessons.quantities import QUANTITIES
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 START = """\
@@ -25,11 +25,6 @@ GOAL = "text: T\nask: {kind: goal, prompt: P, then: T, "
 CHOICE = "text: T\nask: {kind: choice, prompt: P, then: T, "
 
 
-@pytest.fixture(autouse=True)
-def _no_lessons_left_behind(monkeypatch):
-    monkeypatch.setattr(library, "_added", {})
-
-
 def write(folder, second_card, name="mine.yaml"):
     lines = "".join(f"    {line}\n" for line in second_card.splitlines())
     (folder / name).write_text(START + lines, encoding="utf-8")
@@ -41,11 +36,11 @@ def test_the_built_in_lessons_are_listed_one_a_line(capsys):
     assert [line[:2] for line in capsys.readouterr().out.splitlines()] == ["ok"] * 8
 
 
-def test_the_guides_example_is_a_working_lesson(tmp_path, visitor):
+def test_the_guides_example_is_a_working_lesson(tmp_path, new_visitor):
     (tmp_path / "shops.yaml").write_text(re.search(r"```yaml\n(.*?)```", GUIDE, re.S)[1], "utf-8")
-    library.add_folder(tmp_path)
-    assert list(library.lessons())[-1] == "shops"
-    assert visitor.do("open_lesson", key="shops") is None
+    library = Library(tmp_path)
+    assert list(library.lessons)[-1] == "shops"
+    assert new_visitor(library=library).do("open_lesson", key="shops") is None
 
 
 def test_the_guide_names_every_quantity():
@@ -88,8 +83,7 @@ def test_a_mistake_is_reported_with_its_file_and_card(tmp_path, capsys, card, co
     assert "mine.yaml, card 2" in broken
     assert complaint in broken
     with pytest.raises(ValueError, match=r"mine\.yaml, card 2"):
-        library.add_folder(tmp_path)
-    assert "fine" not in library.lessons()
+        Library(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -104,29 +98,29 @@ def test_a_mistake_is_reported_with_its_file_and_card(tmp_path, capsys, card, co
 def test_an_unreadable_file_is_named(tmp_path, content, complaint):
     (tmp_path / "mine.yaml").write_bytes(content)
     with pytest.raises(ValueError, match=rf"mine\.yaml.*{complaint}"):
-        library.add_folder(tmp_path)
+        Library(tmp_path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows_is_read(tmp_path, encoding):
     text = START + "    text: No\n    run: {preference: −5}\n"
     (tmp_path / "Mine.YML").write_text(text, encoding, newline="\r\n")
-    library.add_folder(tmp_path)
-    card = library.lesson("Mine").cards[1]
+    card = Library(tmp_path)["Mine"].cards[1]
     assert (card.text, card.run.preference) == ("No", -5)
 
 
 def test_a_folder_must_hold_lessons_with_new_names(tmp_path):
     with pytest.raises(ValueError, match="not a folder"):
-        library.add_folder(tmp_path / "absent")
+        Library(tmp_path / "absent")
     with pytest.raises(ValueError, match=r"no \.yaml file"):
-        library.add_folder(tmp_path)
+        Library(tmp_path)
     with pytest.raises(ValueError, match="Rename"):
-        library.add_folder(write(tmp_path, "text: T", "1-exemplars.yaml"))
+        Library(write(tmp_path, "text: T", "1-exemplars.yaml"))
 
 
-def test_a_teachers_text_stays_text(tmp_path, visitor):
-    library.add_folder(write(tmp_path, 'text: "<i>x</i> **<u>** {{ 6 * 7 }} `1 − {s(A,C)}`"'))
+def test_a_teachers_text_stays_text(tmp_path, new_visitor):
+    write(tmp_path, 'text: "<i>x</i> **<u>** {{ 6 * 7 }} `1 − {s(A,C)}`"')
+    visitor = new_visitor(library=Library(tmp_path))
     visitor.do("open_lesson", key="mine")
     visitor.do("turn_to_card", card=1)
     shown = visitor.slots()["aside"]
@@ -135,5 +129,5 @@ def test_a_teachers_text_stays_text(tmp_path, visitor):
 
 
 def test_yaml_tags_build_no_objects(tmp_path):
-    library.add_folder(write(tmp_path, "text: !!python/name:math.pi word"))
-    assert library.lesson("mine").cards[1].text == "word"
+    library = Library(write(tmp_path, "text: !!python/name:math.pi word"))
+    assert library["mine"].cards[1].text == "word"

@@ -10,20 +10,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from aplab.app import budget
 from aplab.app.data.catalog import EXAMPLES
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
-from aplab.app.explore.exploring import Exploring
-from aplab.app.lessons import library
-from aplab.app.lessons import panel as lessons
-from aplab.app.sharing import address
-from aplab.app.sharing.address_bar import current_link
-from aplab.app.sharing.scenes import Situation, cursor_of
-from aplab.app.state import Setup
-from aplab.app.view import Phase, Place
+from aplab.app.features.lessons.library import Library
+from aplab.app.features.sharing.scenes import SharedView, cursor_of
+from aplab.app.hosts.panel.budget import Budget, Visit
+from aplab.app.model.setup import Setup
+from aplab.app.model.view import Phase, Place
 from aplab.engine.notation import letter_names
 
+LESSONS = Library().lessons
 FIXTURES = Path(__file__).parent / "fixtures"
 GROUPS = {"data": {"key": "groups"}}
 ID = "0123456789abcdef"
@@ -31,23 +28,19 @@ PAIR = {"id": ID, "title": "Two", "points": ["0 0", "1 1"]}
 
 
 def link_of(visitor):
-    return current_link(visitor.state).at(cursor_of(visitor.state.place))
+    visitor.refresh()
+    cursor = cursor_of(visitor.state.place)
+    parts = [visitor.page["link-scene"], *visitor.page["link-data"]]
+    return "/".join([*parts, f"{cursor.iteration}-{cursor.phase}"])
 
 
 def arrive(visitor, link, kept=""):
     return visitor.do("arrive", width=800, height=420, stored={"link": link, "kept": kept})
 
 
-def told(visitor, event):
-    visitor.slots()
-    details = [details for name, details in visitor.state.outbox if name == event]
-    visitor.state.outbox.clear()
-    return details
-
-
 def shared_link(visitor, page="http://localhost:5006/"):
     visitor.do("share", address=page)
-    found = re.search(r'value="(.*?)"', told(visitor, "share")[0])
+    found = re.search(r'value="(.*?)"', visitor.told("share")[0])
     return found and unescape(found[1])
 
 
@@ -93,13 +86,13 @@ def test_a_link_reproduces_the_view(visitor, new_visitor):
     visitor.do("select", point=4, candidate=0)
     visitor.do("open_tab", tab="explore")
     visitor.do("look", show_availability=False, enlarged="R", by_cluster=True)
-    visitor.state.part(Exploring).tool = "compare"
+    visitor.do("explore", tool="compare")
     visitor.state.place = Place(iteration=12, phase=Phase.AVAILABILITY)
     other = new_visitor()
     assert arrive(other, link_of(visitor)) is None
     assert_same(visitor, other)
     assert other.state.setup.source == visitor.state.setup.source
-    assert other.state.part(Exploring).tool == "compare"
+    assert other.state.view.explore == "compare"
 
 
 @pytest.mark.parametrize("key", EXAMPLES)
@@ -128,7 +121,7 @@ def test_the_servers_file_is_named_and_not_copied(new_visitor):
     lecturer.do("set_damping", damping=0.9)
     link = link_of(lecturer)
     assert len(link) < 120
-    assert not told(lecturer, "keep")
+    assert not lecturer.told("keep")
     assert arrive(student, link) is None
     assert student.state.dataset is student.state.home.dataset
     assert student.state.settings.damping == 0.9
@@ -137,15 +130,15 @@ def test_the_servers_file_is_named_and_not_copied(new_visitor):
 
 def test_large_data_are_kept_by_the_browser_once(visitor, new_visitor):
     visitor.state.start_over(cloud(40, 600))
-    (kept,) = told(visitor, "keep")
+    (kept,) = visitor.told("keep")
     visitor.do("set_damping", damping=0.8)
-    assert not told(visitor, "keep")
+    assert not visitor.told("keep")
     assert shared_link(visitor) is None
     assert "scenario file" in arrive(new_visitor(), link_of(visitor))
     reloaded = new_visitor()
     assert arrive(reloaded, link_of(visitor), kept["packed"]) is None
     assert_same(visitor, reloaded)
-    assert not told(reloaded, "keep")
+    assert not reloaded.told("keep")
 
 
 @pytest.mark.parametrize(
@@ -156,20 +149,20 @@ def test_a_scenario_file_holds_view_and_data(new_visitor, columns, filename):
     author.do("select", point=3)
     author.state.place = Place(at_end=True)
     author.do("save_scenario")
-    (file,) = told(author, "download")
+    (file,) = author.told("download")
     assert file["filename"] == filename
     assert open_scenario(reader, b64decode(file["content"])) is None
     assert_same(author, reader)
 
 
-@pytest.mark.parametrize("key", library.lessons())
+@pytest.mark.parametrize("key", LESSONS)
 def test_every_lesson_card_has_a_link(new_visitor, key):
-    for card in range(len(library.lesson(key).cards)):
+    for card in range(len(LESSONS[key].cards)):
         visitor, other = new_visitor(), new_visitor()
-        lessons.resume(visitor.state, key, card, 0)
+        visitor.open_card(key, card, 0)
         visitor.state.run.advance()
         assert arrive(other, link_of(visitor)) is None
-        assert lessons.current(other.state) == (key, card, 0)
+        assert other.card == (key, card, 0)
         assert_same(visitor, other)
         assert other.slots()["aside"] == visitor.slots()["aside"]
 
@@ -177,15 +170,15 @@ def test_every_lesson_card_has_a_link(new_visitor, key):
 def test_work_put_aside_for_a_lesson_survives_a_reload_but_is_not_shared(visitor, new_visitor):
     visitor.do("start_drawing")
     visitor.do("add_point", x=100, y=100)
-    lessons.resume(visitor.state, next(iter(library.lessons())), 1, 0)
+    visitor.open_card(next(iter(LESSONS)), 1, 0)
     reloaded, student, stranger = new_visitor(), new_visitor(), new_visitor()
-    (kept,) = told(visitor, "keep")
+    (kept,) = visitor.told("keep")
     arrive(reloaded, link_of(visitor), kept["packed"])
     arrive(stranger, link_of(visitor))  # the address bar, in another browser
     arrive(student, shared_link(visitor).partition("#")[2])
     for each in (reloaded, student, stranger):
-        assert lessons.current(each.state) == lessons.current(visitor.state)
-        lessons.leave(each.state)
+        assert each.card == visitor.card
+        each.do("leave_lesson")
     assert reloaded.state.dataset.names == ("A", "B")
     assert student.state.setup == student.state.home
     assert stranger.state.setup == stranger.state.home
@@ -193,18 +186,18 @@ def test_work_put_aside_for_a_lesson_survives_a_reload_but_is_not_shared(visitor
 
 def test_a_lessons_address_opens_without_the_senders_large_data(visitor, new_visitor):
     visitor.state.start_over(cloud(40, 600))
-    lessons.resume(visitor.state, next(iter(library.lessons())), 1, 0)
+    visitor.open_card(next(iter(LESSONS)), 1, 0)
     student = new_visitor()
     assert arrive(student, link_of(visitor)) is None
-    assert lessons.current(student.state) == lessons.current(visitor.state)
+    assert student.card == visitor.card
 
 
 def test_a_pasted_link_leaves_the_lesson_and_can_be_undone(visitor):
     visitor.do("start_drawing")
     drawing = visitor.state.dataset
-    lessons.resume(visitor.state, next(iter(library.lessons())), 0, 0)
+    visitor.open_card(next(iter(LESSONS)), 0, 0)
     assert visitor.do("open_link", link=written({"data": {"key": "rings"}})) is None
-    assert lessons.current(visitor.state) is None
+    assert visitor.card is None
     visitor.do("undo")
     assert visitor.state.dataset is drawing
 
@@ -227,10 +220,8 @@ BAD_LINKS = {
     "pick": written(GROUPS | {"picks": [99]}),
     "tool": written(GROUPS | {"explore": "nothing"}),
     "lesson": written(GROUPS | {"lesson": {"key": "nothing", "own_work": GROUPS}}),
-    "card": written(GROUPS | {"lesson": {"key": next(iter(library.lessons())), "card": 99}}),
-    "point in lesson": written(
-        GROUPS | {"point": 99, "lesson": {"key": next(iter(library.lessons()))}}
-    ),
+    "card": written(GROUPS | {"lesson": {"key": next(iter(LESSONS)), "card": 99}}),
+    "point in lesson": written(GROUPS | {"point": 99, "lesson": {"key": next(iter(LESSONS))}}),
     "no data": with_data(points=None),
     "two kinds": with_data(similarity=["0 1", "1 0"]),
     "ragged": with_data(points=["0 0", "1"]),
@@ -251,10 +242,10 @@ BAD_LINKS = {
 def test_a_bad_link_says_so_and_changes_nothing(visitor, link, in_lesson):
     visitor.do("start_drawing")
     if in_lesson:
-        lessons.resume(visitor.state, list(library.lessons())[1], 1, 0)
-    before = Situation.of(visitor.state), visitor.state.place
+        visitor.open_card(list(LESSONS)[1], 1, 0)
+    before = SharedView.of(visitor.state), visitor.state.place
     assert visitor.do("open_link", link=link).startswith("This link could not be opened. ")
-    assert (Situation.of(visitor.state), visitor.state.place) == before
+    assert (SharedView.of(visitor.state), visitor.state.place) == before
 
 
 def test_a_link_cut_short_anywhere_is_refused(visitor):
@@ -287,11 +278,10 @@ def test_a_bad_scenario_file_says_why(visitor, content, reason):
     assert visitor.state.setup is visitor.state.home
 
 
-def test_unpacking_stays_within_the_limit_and_the_memory_budget(visitor, monkeypatch):
+def test_unpacking_stays_within_the_limit_and_the_memory_budget(visitor, new_visitor):
     bomb = gzip.compress(bytes(101_000_000), 1)
     assert "more than the page takes" in open_scenario(visitor, bomb)
-    monkeypatch.setattr(budget.memory, "limit", budget.memory.used + 50_000_000)
-    assert "no room" in open_scenario(visitor, bomb)
+    assert "no room" in open_scenario(new_visitor(host=Visit(Budget(50_000_000))), bomb)
 
 
 def test_text_in_a_link_stays_text(visitor):
@@ -302,9 +292,9 @@ def test_text_in_a_link_stays_text(visitor):
     assert attack not in "".join([*visitor.slots().values(), *visitor.frame()["slots"].values()])
 
 
-def test_the_lecturers_link_uses_the_address_of_the_class(visitor, monkeypatch):
+def test_the_lecturers_link_uses_the_address_of_the_class(visitor, new_visitor):
     assert shared_link(visitor).startswith("http://localhost:5006/#v1/")
-    monkeypatch.setattr(address, "class_address", "http://192.0.2.7:5006/")
+    visitor = new_visitor(class_address="http://192.0.2.7:5006/")
     assert shared_link(visitor).startswith("http://192.0.2.7:5006/#v1/")
     assert shared_link(visitor, "https://uni.example/ap/").startswith("https://uni.example/ap/#")
 
@@ -312,7 +302,7 @@ def test_the_lecturers_link_uses_the_address_of_the_class(visitor, monkeypatch):
 def test_a_link_too_long_for_a_qr_code_says_so(visitor):
     visitor.state.start_over(cloud(80))
     visitor.do("share", address="http://localhost/")
-    (dialog,) = told(visitor, "share")
+    (dialog,) = visitor.told("share")
     assert "too long for a QR code" in dialog
     assert "<svg" not in dialog
 
@@ -345,14 +335,14 @@ def test_an_edited_scenario_opens_as_edited(visitor):
     visitor.do("start_drawing")
     visitor.do("add_point", x=100, y=100)
     visitor.do("save_scenario")
-    scenario = json.loads(b64decode(told(visitor, "download")[0]["content"]))
+    scenario = json.loads(b64decode(visitor.told("download")[0]["content"]))
     scenario["data"][0]["points"][1] = "3 4"
     assert open_scenario(visitor, json.dumps(scenario).encode()) is None
     assert visitor.state.dataset.points.tolist() == [[0, 0], [3, 4]]
 
 
 def test_a_link_made_after_answering_does_not_show_the_answer(visitor, new_visitor):
-    lessons.resume(visitor.state, "1-exemplars", 2, 0)
+    visitor.open_card("1-exemplars", 2, 0)
     asked = visitor.frame()["slots"]["caption"]
     visitor.do("show_answer")
     student = new_visitor()

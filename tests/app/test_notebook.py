@@ -1,6 +1,5 @@
-import asyncio
 import json
-import zlib
+import math
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,10 @@ import pandas as pd
 import pytest
 
 from aplab.app.data.settings import Settings
+from aplab.app.model.view import Phase, Place
 from aplab.app.notebook import show
+from aplab.app.session import Message
+from aplab.engine import AffinityPropagation
 
 LINE = [0, 1, 3, 7, 8, 10]
 
@@ -21,7 +23,6 @@ def exemplars(lab):
 
 def test_an_array_is_shown_with_its_settings():
     lab = show(LINE, preference=-20, damping=0.5)
-    assert not lab.owns_page
     assert lab.session.state.settings == Settings(-20, 0.5)
     assert exemplars(lab) == ["B", "E"]
 
@@ -77,26 +78,49 @@ def test_bad_input_is_refused_in_words(arguments, message):
 
 
 def test_a_reloaded_notebook_gets_the_whole_page_as_it_was_left():
-    async def converse():
-        lab, replies = show(LINE), asyncio.Queue()
-        lab._send_msg = replies.put_nowait
+    session = show(LINE).session
 
-        async def ask(number, command, **arguments):
-            lab._handle_msg(json.dumps({"do": command, "arguments": arguments, "number": number}))
-            while True:
-                update = json.loads(zlib.decompress(await asyncio.wait_for(replies.get(), 60)))
-                if update.get("answered") == number:
-                    return update
+    def ask(command, **arguments):
+        session.handle(Message(do=command, arguments=arguments))
+        return session.work(math.inf)
 
-        arrival = {"width": 800, "height": 420, "stored": {}}
-        first = await ask(1, "arrive", **arrival)
-        await ask(2, "set_damping", damping=0.85)
-        return first, await ask(1, "arrive", **arrival)
-
-    first, again = asyncio.run(converse())
+    arrival = {"width": 800, "height": 420, "stored": {}}
+    first = ask("arrive", **arrival)
+    ask("set_damping", damping=0.85)
+    again = ask("arrive", **arrival)
     assert again["slots"].keys() == first["slots"].keys()
     assert "0.85" in again["slots"]["sliders"]
     assert "link-scene" not in first
+
+
+def test_parameters_move_the_run_without_a_browser():
+    lab, ap = show(LINE, preference=-20), AffinityPropagation(LINE, -20, 0.5)
+    assert (lab.preference, lab.iteration, lab.status, lab.exemplars) == (-20, 0, "ready", [])
+    lab.param.update(damping=0.5, iteration=3)
+    assert np.array_equal(lab.engine.R, ap.seek(3).R)
+    lab.iteration = 10_000
+    assert (lab.iteration, lab.status, lab.exemplars) == (ap.run().iteration, "converged", [1, 4])
+    lab.preference = None
+    assert lab.preference == AffinityPropagation(LINE).problem.preferences[0]
+
+
+def test_the_engine_is_halfway_while_responsibilities_are_shown():
+    lab, ap = show(LINE), AffinityPropagation(LINE)
+    lab.session.state.place = Place(phase=Phase.RESPONSIBILITY)
+    lab.iteration = 3
+    assert np.array_equal(lab.engine.A, ap.seek(2).A)
+    assert np.array_equal(lab.engine.R, ap.seek(3).R)
+
+
+def test_results_cannot_be_set_and_a_bad_value_changes_nothing():
+    lab = show(LINE, preference=-20)
+    for name, value in (("status", "converged"), ("exemplars", [1])):
+        with pytest.raises(TypeError, match="onstant"):
+            setattr(lab, name, value)
+    for name, value in (("damping", 0.99), ("iteration", -1), ("preference", math.inf)):
+        with pytest.raises(ValueError, match=name):
+            setattr(lab, name, value)
+    assert (lab.preference, lab.damping, lab.iteration) == (-20, 0.7, 0)
 
 
 def test_the_example_notebook_runs():

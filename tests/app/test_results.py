@@ -6,12 +6,17 @@ import numpy as np
 import pytest
 
 from aplab.app.data.dataset import Dataset
-from aplab.app.data.settings import Settings, start_run
-from aplab.app.sharing.results import assignments_csv, sklearn_snippet, zipping_matrices
+from aplab.app.data.settings import Settings, Similarities
+from aplab.app.features.exports.results import assignments_csv, zipping_matrices
+from aplab.app.features.exports.snippet import sklearn_snippet
 from aplab.engine.notation import letter_names
 
 NAMES = ("=1+1", "@home", '"""); raise SystemExit #', "Köln", "a,b", "{x}\\")
 LINE = Dataset("line", NAMES, points=np.array([[0.0], [1], [3], [7], [8], [10]]))
+
+
+def start_run(dataset, settings):
+    return Similarities(dataset, settings).start_run(settings)
 
 
 def rows(content):

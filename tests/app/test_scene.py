@@ -6,8 +6,8 @@ import pytest
 from aplab.app.data.catalog import EXAMPLES
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
-from aplab.app.state import Setup
-from aplab.app.view import Phase
+from aplab.app.model.setup import Setup
+from aplab.app.model.view import Phase
 from aplab.engine.notation import letter_names
 
 INF = np.inf

@@ -19,16 +19,17 @@ import pytest
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
-from aplab.app.addresses import Site, network_addresses
 from aplab.app.cli import main
+from aplab.app.hosts.panel.addresses import Site, network_addresses
+from benchmarks.launching import SERVE, launched
 
+FULL = {"events": [["full", None]]}
 PUBLIC = "https://maths.example.edu/aplab/"
 
 
 class Server:
     def __init__(self, process):
-        self.process = process
-        self.port = int(re.search(r":(\d+)/", process.stdout.readline())[1])
+        self.process, self.port = process, process.port
 
     def get(self, path="/", **headers):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
@@ -42,10 +43,14 @@ class Server:
         connections = psutil.Process(self.process.pid).net_connections()
         return {c.laddr.ip for c in connections if c.status == psutil.CONN_LISTEN}
 
-    async def socket(self, path="/ws", **headers):
+    def token(self):
+        return re.search(rb'"token":"([^"]+)"', self.get().body)[1].decode()
+
+    async def socket(self, path="/ws", token=None, **headers):
         request = HTTPRequest(f"ws://127.0.0.1:{self.port}{path}", headers=headers)
-        opened = await websocket_connect(request, subprotocols=["bokeh", "token"])
+        opened = await websocket_connect(request, subprotocols=["bokeh", token or self.token()])
         assert (await reply(opened))["msgtype"] == "ACK"
+        opened.view = (await pull(opened))["roots"][0]["id"]
         return opened
 
 
@@ -69,11 +74,15 @@ async def pull(opened):
 async def do(opened, command, **arguments):
     """The update that answers a command, or None if the server closes the socket."""
     text = json.dumps({"do": command, "arguments": arguments, "number": 1})
-    event = {"msg_data": {"values": {"entries": [["model", {}], ["data", text]]}}}
-    send(opened, "PATCH-DOC", {"events": [event]})
+    values = {"type": "map", "entries": [["model", {"id": opened.view}], ["data", text]]}
+    event = {"type": "event", "name": "data_event", "values": values}
+    sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+    send(opened, "PATCH-DOC", {"events": [sent]})
     while (part := await opened.read_message()) is not None:
-        if isinstance(part, bytes) and "answered" in (update := json.loads(zlib.decompress(part))):
-            return update
+        if isinstance(part, bytes):
+            update = json.loads(zlib.decompress(part))
+            if "answered" in update or update == FULL:
+                return update
 
 
 def run(scenario):
@@ -82,15 +91,11 @@ def run(scenario):
 
 @contextmanager
 def serving(*arguments, port="0"):
-    command = [sys.executable, "-m", "aplab.app", "serve", "--no-browser", *arguments]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     # A background job ignores Ctrl+C, and would pass that on to the server.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    with subprocess.Popen(command, env=os.environ | {"PORT": port}, text=True, **pipes) as process:
-        try:
-            yield Server(process)
-        finally:
-            process.kill()
+    options = {"env": os.environ | {"PORT": port}, "stderr": subprocess.PIPE}
+    with launched(SERVE, *arguments, **options) as process:
+        yield Server(process)
 
 
 @pytest.fixture(scope="module")
@@ -160,9 +165,13 @@ def test_the_page_needs_only_its_own_scripts_which_come_compressed(private):
 
 def test_a_second_socket_with_the_same_token_sees_nothing_of_the_first(private):
     async def scenario():
-        owner = await private.socket()
+        owner = await private.socket(token=(token := private.token()))
         table = "name,x,y\nConfidential,0,0\nBo,1,0\nCy,5,5"
         assert "Confidential" in str(await do(owner, "paste", text=table))
+        with pytest.raises(HTTPClientError, match="403"):
+            await private.socket(token=token)
+        for path in (f"/?bokeh-token={token}", f"/autoload.js?bokeh-token={token}"):
+            assert private.get(path).status in (403, 404)
         other = await private.socket()
         assert "Confidential" not in str([await pull(other), await do(other, "dismiss")])
 
@@ -180,22 +189,27 @@ def test_a_second_socket_with_the_same_token_sees_nothing_of_the_first(private):
     ],
     ids=["binary", "text", "oversized", "another document", "no events"],
 )
-def test_a_bad_message_closes_only_its_own_socket(private, fragments):
+def test_a_bad_message_harms_nobody_else(private, fragments):
     async def scenario():
         bystander, sender = await private.socket(), await private.socket()
         for fragment in fragments:
             written = sender.write_message(fragment, binary=isinstance(fragment, bytes))
-        assert await reply(sender) is None
+        await reply(sender)  # an error, or the end of the socket
         await asyncio.gather(written, return_exceptions=True)
-        assert await pull(bystander)
+        assert "sliders" in (await do(bystander, "dismiss"))["slots"]
 
     run(scenario())
+
+
+def test_a_page_from_one_process_connects_to_another(private, shared):
+    assert run(shared.socket(token=private.token()))
 
 
 def test_a_full_server_says_so_and_has_room_again_when_a_tab_closes():
     async def scenario(server):
         first, second, late = [await server.socket() for _ in range(3)]
-        assert await do(late, "dismiss") is None
+        assert FULL not in [await do(first, "dismiss"), await do(second, "dismiss")]
+        assert await do(late, "dismiss") == FULL
         refusal = server.get()
         assert (refusal.status, b"try again" in refusal.body) == (503, True)
         assert server.get("/health").status == 200
@@ -212,8 +226,7 @@ def test_a_full_server_says_so_and_has_room_again_when_a_tab_closes():
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_it_takes_its_port_from_the_environment_and_stops_quietly(how):
     async def scenario(server):
-        opened = await server.socket()
-        await pull(opened)
+        assert await do(await server.socket(), "dismiss")
         server.process.send_signal(how)
         assert server.process.communicate(timeout=60) == ("", "")
         assert server.process.returncode == 0
@@ -233,8 +246,7 @@ def test_an_invalid_port_is_explained(port, capsys, monkeypatch):
     assert "a port is a number from 0 to 65535" in capsys.readouterr().err
 
 
-def test_a_mistake_at_the_start_is_explained(private, capsys, monkeypatch, tmp_path):
-    monkeypatch.setattr("aplab.app.budget.memory.limit", float("inf"))  # restored afterwards
+def test_a_mistake_at_the_start_is_explained(private, capsys, tmp_path):
     for arguments, explanation in [
         ([], f"Port {private.port} is in use"),
         (["--public-url", "maths.example.edu"], "The public URL must be like"),

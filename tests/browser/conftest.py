@@ -1,37 +1,21 @@
 """A real server and a real browser. Every page fails its test on an error or an outside request."""
 
 import os
-import shutil
-import socket
-import subprocess
-import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, expect
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+from benchmarks.launching import SERVE, chromium, launched
+
 PATIENCE = 30_000
 
 expect.set_options(timeout=PATIENCE)
 
 
-@contextmanager
-def serving(*arguments, port=None):
-    if port is None:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "aplab.app", "serve", *map(str, arguments)]
-    command += ["--no-browser", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert f":{port}" in process.stdout.readline()
-            process.address, process.port = f"http://localhost:{port}/", port
-            yield process
-        finally:
-            process.kill()
+def serving(*arguments, port=0):
+    return launched(SERVE, *arguments, "--port", port)
 
 
 @pytest.fixture(scope="session")
@@ -49,16 +33,14 @@ def start_server():
 
 @pytest.fixture(scope="package")
 def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    with sync_playwright() as playwright:
+    with ExitStack() as stack:
         try:
-            chromium = playwright.chromium.launch(executable_path=path)
+            opened = stack.enter_context(chromium())
         except Error:
             if os.environ.get("APLAB_REQUIRE_BROWSER"):
                 raise
             pytest.skip("the browser tests. Install Chromium or run `playwright install chromium`")
-        yield chromium
-        chromium.close()
+        yield opened
 
 
 class Lab:
@@ -103,7 +85,8 @@ class Lab:
         """The columns that Bokeh is drawing from."""
         return self.page.evaluate(
             """name => Object.fromEntries(Object.entries(
-                Bokeh.documents[0].get_model_by_name(name).data).map(([k, v]) => [k, [...v]]))""",
+                Bokeh.documents.at(-1).get_model_by_name(name).data
+            ).map(([k, v]) => [k, [...v]]))""",
             source,
         )
 
@@ -112,7 +95,7 @@ class Lab:
         box = self.page.locator(".stage").bounding_box()
         left, right, bottom, top = self.page.evaluate(
             """() => { const {x_range: x, y_range: y} =
-                [...Bokeh.documents[0].all_models].find(model => model.type == "Plot");
+                [...Bokeh.documents.at(-1).all_models].find(model => model.type == "Plot");
                 return [x.start, x.end, y.start, y.end]; }"""
         )
         return (

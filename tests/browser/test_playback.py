@@ -127,7 +127,7 @@ def test_keys_work_at_once_and_never_while_typing(lab):
 def test_slow_motion_moves_phase_by_phase(visit, motion, travels):
     lab = visit(reduced_motion=motion)
     lab.page.evaluate(
-        """() => { const dots = Bokeh.documents[0].get_model_by_name("pulses");
+        """() => { const dots = Bokeh.documents.at(-1).get_model_by_name("pulses");
             dots.properties.data.change.connect(() => window.seen ||= dots.data.x.length > 0); }"""
     )
     lab.press("Slow motion")

@@ -1,1 +1,0 @@
-"""What a visitor can do. Importing a module registers its commands."""

@@ -1,1 +1,0 @@
-"""The curve on the preference slider, and the Explore tab: one module for each tool."""

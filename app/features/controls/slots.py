@@ -1,0 +1,53 @@
+"""The controls around the plot: data menu, sliders, legend, tabs and notices."""
+
+from functools import lru_cache
+from itertools import groupby
+
+from aplab.app.data.catalog import EXAMPLES
+from aplab.app.model.downloads import Download
+from aplab.app.model.setup import MAX_DAMPING
+from aplab.app.model.state import State
+from aplab.app.model.undo import Edits
+from aplab.app.scene.markup import html
+from aplab.app.scene.names import full_names
+
+from .tuning import SLIDER_STEPS
+
+MENU = [
+    (group, [(key, example.title) for key, example in members])
+    for group, members in groupby(EXAMPLES.items(), lambda item: item[1].group)
+]
+
+
+def render(state: State) -> dict[str, str]:
+    view = state.view
+    return {
+        "menu": html("menu", menu=MENU, setup=state.setup, view=view, own=state.part(Edits).own),
+        "point-options": _point_options(state.dataset.names),
+        "sliders": _sliders(state),
+        "tabs": html("tabs", view=view),
+        "legend": html("legend", view=view),
+        "stage-note": html("stage_note", state=state),
+        "notice": html("notice", notice=state.notice, is_saving=state.part(Download).work),
+    }
+
+
+@lru_cache(maxsize=64)
+def _point_options(names: tuple[str, ...]) -> str:
+    return html("point_options", names=full_names(names))
+
+
+def _sliders(state: State) -> str:
+    scale, run = state.prepared.scale, state.run
+    is_median = state.settings.preference is None
+    return html(
+        "sliders",
+        state=state,
+        preference=run.written_preference,
+        is_median=is_median,
+        step=round(scale.fraction(run.preference) * SLIDER_STEPS),
+        steps=SLIDER_STEPS,
+        median=scale.fraction(scale.median),
+        minimum=scale.fraction(scale.minimum),
+        max_damping=MAX_DAMPING,
+    )

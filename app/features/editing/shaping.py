@@ -1,0 +1,34 @@
+"""Commands that change an example's points, or how points are compared."""
+
+from dataclasses import replace
+
+from pydantic import NonNegativeInt
+
+from aplab.app.model.setup import Setup, Source
+from aplab.app.model.state import State
+from aplab.app.model.undo import remember
+from aplab.engine.similarity import Metric
+
+
+def reshape(state: State, /, size: int | None = None, seed: NonNegativeInt | None = None) -> None:
+    """The same kind of example with other points, under the same settings."""
+    source = state.setup.source
+    if source is None:
+        raise ValueError("Only the built-in point sets can be resized or reshuffled.")
+    size, seed = source.size if size is None else size, source.seed if seed is None else seed
+    fresh, place = Setup.of_example(Source(source.key, size, seed)), state.place
+    with remember(state, is_edit=True):
+        state.start_over(replace(fresh, settings=state.settings))
+    state.go_to(place)
+
+
+def set_similarity(
+    state: State, /, metric: Metric | None = None, standardize: bool | None = None
+) -> None:
+    """A preference belongs to the units of its similarity, so it returns to the median."""
+    old = state.settings
+    standardize = old.standardize if standardize is None else standardize
+    setup = state.setup.with_settings(
+        metric=metric or old.metric, standardize=standardize, preference=None
+    )
+    state.apply(setup, state.view.but(window=None, tool="select"))

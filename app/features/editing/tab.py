@@ -1,0 +1,54 @@
+"""The Data tab. Frames fill in its list of clusters."""
+
+import numpy as np
+
+from aplab.app.data.catalog import EXAMPLES, MAX_SIZE, MIN_SIZE
+from aplab.app.data.dataset import Dataset
+from aplab.app.data.limits import PAGE_BYTES
+from aplab.app.model.state import State
+from aplab.app.model.undo import Edits
+from aplab.app.scene.markup import html
+from aplab.app.scene.pictures import thumbnails
+
+from .loading import Upload
+
+METRICS = {
+    "sqeuclidean": "− squared distance",
+    "euclidean": "− distance",
+    "manhattan": "− Manhattan distance",
+    "cosine": "cosine − 1",
+    "correlation": "correlation − 1",
+}
+DWARFS = 30
+
+
+def data_tab(state: State) -> str:
+    dataset, source, point = state.dataset, state.setup.source, state.view.point
+    own, file = dataset.own_preferences, state.part(Upload).file
+    is_loaded = file.reading is not None and file.reading.dataset.names is dataset.names
+    return html(
+        "data_tab",
+        state=state,
+        dataset=dataset,
+        widest=None if state.settings.standardize else _dominant_column(dataset),
+        source=source,
+        example=source and EXAMPLES[source.key],
+        sizes=(MIN_SIZE, MAX_SIZE),
+        edits=state.part(Edits),
+        file=file,
+        reading=file.reading if is_loaded else None,
+        limit=PAGE_BYTES,
+        metrics=METRICS,
+        own=None if own is None or point is None or np.isnan(own[point]) else float(own[point]),
+        weighted=0 if own is None else int(np.count_nonzero(~np.isnan(own))),
+        thumbnails=thumbnails(dataset),
+    )
+
+
+def _dominant_column(dataset: Dataset) -> str | None:
+    """A column whose spread leaves the others no say in a distance."""
+    if dataset.points is None or len(dataset.columns) < 2:
+        return None
+    spreads = dataset.points.std(axis=0)
+    second, first = np.sort(spreads)[-2:]
+    return dataset.columns[spreads.argmax()] if first > DWARFS * second > 0 else None

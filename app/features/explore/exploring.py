@@ -1,0 +1,20 @@
+"""What a visitor has asked of the Explore tools."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from .summary import Summary
+from .survey import Survey
+
+Colouring = Literal["clusters", "iterations"]
+
+
+@dataclass
+class Exploring:
+    colouring: Colouring = "clusters"
+    pinned: Summary | None = None
+    wanted_clusters: dict[object, int] = field(default_factory=dict)  # by the id of the data
+    # Surveys that the visitor has started or stopped. The rest go ahead if the data are small.
+    go_ahead: WeakKeyDictionary[Survey, bool] = field(default_factory=WeakKeyDictionary)
+    last_curve: Survey | None = None

@@ -1,0 +1,73 @@
+"""A grid of runs over preference and damping, which all who look at it fill in together."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+
+from aplab.app.data.settings import Similarities
+from aplab.app.model.jobs import Work
+from aplab.app.model.prepared import PreparedData
+from aplab.app.model.state import State
+from aplab.engine.notation import counted, significant
+from aplab.engine.propagation import Options
+from aplab.engine.sweep import Outcome, sweeping
+
+
+class Survey:
+    """It keeps outcomes but no matrices, so it is small enough to cache freely."""
+
+    def __init__(
+        self, data: PreparedData, columns: int, dampings: Sequence[float], naive: bool
+    ) -> None:
+        self.data_id, self.points = data.id, len(data.dataset)
+        self.preferences, self.dampings, self.naive = data.scale.spread(columns), dampings, naive
+        self.cells = [(p, damping) for damping, p in product(dampings, self.preferences)]
+        self.outcomes: list[Outcome | None] = [None] * len(self.cells)
+        self.finished = 0
+
+    @property
+    def is_complete(self) -> bool:
+        return self.finished == len(self.cells)
+
+    def work(self, data: PreparedData) -> Work:
+        return Work(self, partial(self._filling, data.similarities), data.results)
+
+    def _filling(self, similarities: Similarities) -> Iterator[None]:
+        # What it takes to forbid a point depends on the shared preference, so cells may differ.
+        alike: defaultdict[bytes, list[int]] = defaultdict(list)
+        for cell, (preference, _) in enumerate(self.cells):
+            if self.outcomes[cell] is None:
+                fixed = similarities.fixed_preferences(preference)
+                alike[b"" if fixed is None else fixed.tobytes()].append(cell)
+        options: Options = {"naive_stop": self.naive}
+        for cells in alike.values():
+            settings = [self.cells[cell] for cell in cells]
+            fixed = similarities.fixed_preferences(settings[0][0])
+            for ended in sweeping(similarities.S, settings, fixed=fixed, **options):
+                for index, outcome in ended:
+                    self.outcomes[cells[index]] = outcome
+                self.finished = sum(map(bool, self.outcomes))
+                yield None
+
+    def describe(self, cell: int) -> str:
+        (preference, damping), outcome = self.cells[cell], self.outcomes[cell]
+        where = f"Preference {significant(preference, 10)}, damping {significant(damping, 6)}"
+        if outcome is None:
+            return where
+        iterations = counted(outcome.iterations, "iteration")
+        if outcome.converged:
+            return f"{where}\n{counted(len(outcome.exemplars), 'cluster')} after {iterations}"
+        return f"{where}\nStill {ending(outcome)} after {iterations}"
+
+
+def ending(outcome: Outcome | None) -> str:
+    """One word, which is also the class that styles the cell."""
+    if outcome is None:
+        return "pending"
+    return "settled" if outcome.converged else "oscillating" if outcome.oscillating else "unsettled"
+
+
+def survey_of(state: State, columns: int, dampings: tuple[float, ...]) -> Survey:
+    data, grid = state.prepared, (columns, dampings, state.settings.naive_stop)
+    return data.results.get_or_make(("survey", grid), lambda: Survey(data, *grid))

@@ -1,0 +1,54 @@
+"""Taking results out: tables, a script and the offline handout."""
+
+from collections.abc import Callable, Iterator
+from io import BytesIO
+from typing import Literal, NamedTuple
+
+from aplab.app.model.downloads import File, prepare
+from aplab.app.model.feature import Feature
+from aplab.app.model.host import Host
+from aplab.app.model.setup import Setup
+from aplab.app.model.state import State
+from aplab.app.model.view import Place, View
+
+from .results import assignments_csv, zipping_matrices
+from .snippet import sklearn_snippet
+
+WriteHandout = Callable[[Setup, View, Place, Host], Iterator[bytes | None]]
+
+
+class Handouts(NamedTuple):
+    write: WriteHandout | None  # it takes a session of its own, so a host has to supply it
+
+
+def save(state: State, /, what: Literal["assignments", "matrices", "snippet"]) -> None:
+    run, iteration, host = state.run, state.run.iteration_at(state.place), state.host
+
+    def written() -> Iterator[File | None]:
+        ap = run.twin()
+        while not ap.finished and (what == "snippet" or ap.iteration < iteration):
+            ap.step()
+            yield None
+        if what == "assignments":
+            yield f"assignments-{iteration}.csv", assignments_csv(run.dataset, ap)
+        elif what == "matrices":
+            file = BytesIO()
+            for _ in zipping_matrices(run.dataset, ap, file):
+                host.admit_text(file.tell())
+                yield None
+            yield f"matrices-{iteration}.zip", file.getvalue()
+        else:
+            yield "affinity_propagation.py", sklearn_snippet(run.dataset, run.settings, ap).encode()
+
+    prepare(state, written)
+
+
+def save_handout(state: State, /) -> None:
+    if (write := state.part(Handouts).write) is None:
+        raise ValueError("Handouts cannot be made here.")
+    steps = write(state.setup, state.view, state.place, state.host)
+    prepare(state, lambda: (("affinity-propagation.html", f) if f else None for f in steps))
+
+
+def exports(write_handout: WriteHandout | None) -> Feature:
+    return Feature((save, save_handout), lambda: Handouts(write_handout), reveals_results=True)

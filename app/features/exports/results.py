@@ -1,0 +1,53 @@
+"""A run's results as files for a spreadsheet."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from aplab.app.data.dataset import Dataset
+from aplab.engine import AffinityPropagation
+from aplab.engine.decision import NOBODY
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def assignments_csv(dataset: Dataset, ap: AffinityPropagation) -> bytes:
+    """One row for each point. Mid-run, its choice may differ from its exemplar, or lack one."""
+    names = _as_text(dataset.names)
+    name_of = dict(enumerate(names)) | {NOBODY: ""}
+    cluster_of = {exemplar: number for number, exemplar in enumerate(ap.exemplars.tolist(), 1)}
+    rows: list[list[object]] = [["name", "exemplar", "cluster", "is_exemplar", "choice"]]
+    for point, (label, choice) in enumerate(zip(ap.labels, ap.choices, strict=True)):
+        is_exemplar = "yes" if label == point else "no"
+        rows.append(
+            [names[point], name_of[label], cluster_of.get(label), is_exemplar, name_of[choice]]
+        )
+    file = io.BytesIO()
+    with _as_csv(file) as text:
+        csv.writer(text).writerows(rows)
+        return file.getvalue()
+
+
+def zipping_matrices(dataset: Dataset, ap: AffinityPropagation, file: IO[bytes]) -> Iterator[None]:
+    """S, R and A, with the point in the row and the candidate in the column. Yields each row."""
+    names = _as_text(dataset.names)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for title, matrix in {"S": ap.S, "R": ap.R, "A": ap.A}.items():
+            with _as_csv(archive.open(f"{title}.csv", "w", force_zip64=True)) as text:
+                writer = csv.writer(text)
+                writer.writerow(["", *names])
+                for name, row in zip(names, matrix, strict=True):
+                    writer.writerow([name, *row.tolist()])
+                    yield
+
+
+def _as_text(names: Iterable[str]) -> list[str]:
+    """A leading apostrophe stops a spreadsheet from running a name as a formula."""
+    return [f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name for name in names]
+
+
+def _as_csv(file: IO[bytes]) -> io.TextIOWrapper:
+    # Excel recognises UTF-8 only by its byte-order mark.
+    return io.TextIOWrapper(file, encoding="utf-8-sig", newline="", write_through=True)

@@ -1,0 +1,106 @@
+"""What a student can do in a lesson."""
+
+from typing import Annotated
+
+from pydantic import Field, NonNegativeInt
+
+from aplab.app.model.state import State
+
+from .exercise import Exercise
+from .format import PointQuestion
+from .study import (
+    Attempt,
+    Study,
+    accept,
+    open_attempt,
+    open_card,
+    rescue_data,
+    stage,
+)
+
+REMEMBERED_ANSWERS = 20
+
+
+def open_lesson(state: State, /, key: str | None = None) -> None:
+    """Carry on where the student left it. Without a key, the first lesson."""
+    study = state.part(Study)
+    key = key or next(iter(study.library.lessons))
+    lesson, bookmark = study.library[key], study.bookmark(key)
+    if bookmark.card >= len(lesson.cards):  # the lesson has been shortened since
+        bookmark.card, bookmark.answered = 0, []
+    open_card(state, key, Exercise(lesson, bookmark.card, state.host))
+
+
+def turn_to_card(state: State, /, card: NonNegativeInt) -> None:
+    attempt = _attempt(state)
+    open_card(state, attempt.key, Exercise(attempt.exercise.lesson, card, state.host))
+
+
+def finish_lesson(state: State, /, go_on: bool = False) -> None:
+    study, key = state.part(Study), _attempt(state).key
+    bookmark, keys = study.bookmark(key), list(study.library.lessons)
+    bookmark.finished, bookmark.card, bookmark.answered = True, 0, []
+    if go_on and key != keys[-1]:
+        open_lesson(state, keys[keys.index(key) + 1])
+    else:
+        leave_lesson(state)
+
+
+def leave_lesson(state: State, /) -> None:
+    rescue_data(state)
+    state.give_back()
+
+
+def restore_card(state: State, /) -> None:
+    stage(state, _attempt(state))
+
+
+def answer(state: State, /, given: Annotated[str, Field(max_length=200)]) -> None:
+    attempt = _attempt(state)
+    if attempt.is_answered or attempt.exercise.quiz is None:
+        return
+    if (hint := attempt.exercise.objection(given)) is None:
+        accept(state, attempt, attempt.exercise.probe)
+        stage(state, attempt)
+    else:
+        attempt.wrong, attempt.hint = (*attempt.wrong[-REMEMBERED_ANSWERS:], given), hint
+
+
+def answer_with_point(state: State, /, point: NonNegativeInt) -> None:
+    """A click on the plot."""
+    if isinstance(_attempt(state).exercise.quiz, PointQuestion) and point < len(state.dataset):
+        answer(state, state.dataset.names[point])
+
+
+def show_answer(state: State, /) -> None:
+    attempt = _attempt(state)
+    exercise = attempt.exercise
+    if attempt.is_answered or exercise.card.ask is None:
+        return
+    setup, probe = exercise.solution() if exercise.goal else (exercise.setup, exercise.probe)
+    accept(state, attempt, probe, was_shown=True)
+    stage(state, attempt)
+    if exercise.goal:
+        state.apply(setup, state.view.but(picks=probe.picks))
+
+
+def another_one(state: State, /) -> None:
+    attempt = _attempt(state)
+    open_card(state, attempt.key, attempt.exercise.another())
+
+
+def ask_again(state: State, /) -> None:
+    study, attempt = state.part(Study), _attempt(state)
+    bookmark = study.bookmark(attempt.key)
+    bookmark.answered = [card for card in bookmark.answered if card != attempt.exercise.index]
+    open_card(state, attempt.key, attempt.exercise)
+
+
+def decline_lessons(state: State, /) -> None:
+    state.part(Study).progress.declined = True
+
+
+def _attempt(state: State) -> Attempt:
+    if (attempt := open_attempt(state)) is None:
+        raise ValueError("No lesson is open. Choose one in the Lessons tab.")
+    return attempt

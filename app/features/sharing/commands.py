@@ -1,0 +1,53 @@
+"""Commands that hand the view to someone else, and open what someone else has handed over."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import Base64Bytes, Field
+
+from aplab.app.model.downloads import prepare
+from aplab.app.model.state import State
+
+from .dialog import dialog
+from .links import read_link
+from .scenario_files import read_scenario, write_scenario
+from .scenes import SharedView, cursor_of, opening, restore
+from .visit import Sharing
+
+
+def share(state: State, /, address: Annotated[str, Field(max_length=2000)]) -> None:
+    state.tell("share", dialog(state, address))
+
+
+def open_link(state: State, /, link: str, kept: str = "") -> None:
+    if not link:
+        return
+    with opening("link"):
+        scenario = read_link(link, kept, state.host)
+        restore(state, scenario)
+    state.part(Sharing).kept |= {data.id for data in scenario.data}
+
+
+def open_stored_link(state: State, stored: Mapping[str, str]) -> None:
+    try:
+        open_link(state, stored.get("link", ""), stored.get("kept", ""))
+    except ValueError:
+        state.tell("link-refused", None)
+        raise
+
+
+def open_scenario(state: State, /, filename: str, content: Base64Bytes) -> None:
+    with opening("file"):
+        restore(state, read_scenario(content, state.host))
+
+
+def save_scenario(state: State, /) -> None:
+    view, cursor, host = SharedView.of(state).for_others(), cursor_of(state.place), state.host
+    prepare(state, lambda: iter([write_scenario(view, cursor, host)]))
+
+
+def report_unkept(state: State, /) -> None:
+    raise ValueError(
+        "This browser cannot keep these data, so reloading the page would lose them. "
+        "Save a scenario file under Share."
+    )

@@ -1,1 +1,0 @@
-"""Lessons: cards that set up the ordinary app, explain it and ask about it."""

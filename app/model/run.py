@@ -1,0 +1,143 @@
+"""One run as the page needs it: computed ahead in short slices, and revisited on demand."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from time import monotonic
+from typing import Any, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+from aplab.app.data.settings import Settings
+from aplab.app.model.colours import ClusterColours
+from aplab.app.model.prepared import PreparedData
+from aplab.app.model.view import Phase, Place, View
+from aplab.engine import AffinityPropagation, Clustering, Snapshot, Status
+from aplab.engine.decision import from_choices
+from aplab.engine.explain import Explainer
+from aplab.engine.notation import number, significant
+
+SNAPSHOT_BYTES = 10**6  # enough for the whole of a small run, which then needs no replay
+
+Result = TypeVar("Result")
+
+
+class Run:
+    def __init__(
+        self, prepared: PreparedData, settings: Settings, colours: ClusterColours | None = None
+    ) -> None:
+        self.prepared, self.settings, self.dataset = prepared, settings, prepared.dataset
+        self.colours = colours or ClusterColours(prepared.layout.xy)
+        self.key = (prepared.id, settings)
+        self.awaited = 0  # the iteration that the viewer is at, which then needs no replay
+        self._leader = self._follower = prepared.similarities.start_run(settings)
+        self.problem, self.history = self._leader.problem, self._leader.history
+        self._room = SNAPSHOT_BYTES // (2 * self.problem.S.nbytes + 1000)
+        self._snapshots: LRUCache[int, Snapshot] = LRUCache(max(2, self._room))
+        self._derived: dict[object, Any] = {}
+
+    @property
+    def finished(self) -> bool:
+        return self.history.end is not None
+
+    @property
+    def last(self) -> int:
+        """The last iteration computed so far."""
+        return self.history.end or len(self.history.records) - 1
+
+    @property
+    def preference(self) -> float:
+        """The shared preference in force."""
+        chosen = self.settings.preference
+        return self.prepared.similarities.median if chosen is None else chosen
+
+    @property
+    def written_preference(self) -> str:
+        """A chosen one with all its digits, the median rounded."""
+        if self.settings.preference is None:
+            return number(self.preference, self.problem.decimals)
+        return significant(self.preference, 10)
+
+    @cached_property
+    def stakes(self) -> float:
+        """What a point typically gains by not being an exemplar: the size of a large message."""
+        S = self.problem.S
+        best = S.max(axis=1, where=~np.eye(len(S), dtype=bool), initial=-np.inf)
+        gaps = np.abs(best - S.diagonal())
+        gaps = gaps[np.isfinite(gaps)]
+        return max(self.problem.nearest, float(np.median(gaps)) if gaps.size else 0.0)
+
+    def iteration_at(self, place: Place) -> int:
+        return self.last if place.at_end else min(place.iteration, self.last)
+
+    def decided(self, iteration: int, phase: Phase, view: View) -> int:
+        """The latest iteration whose decision has been shown."""
+        is_shown = (phase is Phase.DECISION or iteration == self.history.end) and not view.concealed
+        return iteration if is_shown else max(0, iteration - 1)
+
+    def status(self, iteration: int, decided: int) -> Status:
+        status = self.history.status(decided)
+        return Status.NO_EXEMPLARS_YET if status is Status.READY and iteration else status
+
+    def advance(self, deadline: float = math.inf) -> None:
+        """Compute ahead until the run stops or the clock passes the deadline."""
+        while not self.finished:
+            iteration = self._leader.step().iteration
+            if self.finished:
+                self._follower = self._leader
+                self.colours.of(self._leader.exemplars)  # the winners get the first colours
+            if iteration < self._room or self.awaited - 1 <= iteration <= self.awaited:
+                self._keep(self._leader)
+            if monotonic() > deadline or (iteration == self.awaited and deadline < math.inf):
+                return
+
+    def reach(self, iteration: int, deadline: float = math.inf) -> Snapshot | None:
+        """Replay towards an iteration. None means that there was not time to get there."""
+        if snapshot := self._snapshots.get(iteration):
+            return snapshot
+        if self._follower is self._leader and not self.finished:
+            self._follower = self._leader.twin()
+        ap, saved = self._follower, self.history.checkpoint_before(iteration)[0]
+        if not saved <= ap.iteration <= iteration:
+            ap.seek(saved)
+        while ap.iteration < iteration:
+            ap.step()
+            if ap.iteration < iteration and monotonic() > deadline:
+                return None
+        return self._keep(ap)
+
+    def _keep(self, ap: AffinityPropagation) -> Snapshot:
+        if not self._room:  # make room first: at 2,000 points a third snapshot would be 64 MB
+            for far in self._snapshots.keys() - {ap.iteration - 1, ap.iteration + 1}:
+                del self._snapshots[far]
+        return self._snapshots.setdefault(ap.iteration, ap.snapshot())
+
+    def snapshot(self, iteration: int) -> Snapshot:
+        snapshot = self.reach(iteration)
+        assert snapshot is not None  # there was no deadline
+        return snapshot
+
+    def shed(self) -> None:
+        """Give up what a replay can bring back, because the next run needs the memory."""
+        self._snapshots.clear()
+        self._follower = self._leader
+
+    def explainer(self, iteration: int) -> Explainer:
+        before, after = self.snapshot(iteration - 1), self.snapshot(iteration)
+        return Explainer(before, after, self.settings.damping, self.dataset.names)
+
+    def clustering(self, iteration: int) -> Clustering:
+        """Needs no replay: every iteration's choices are on record."""
+        return from_choices(self.problem, self.history.records[iteration].choices)
+
+    def twin(self) -> AffinityPropagation:
+        """The engine at iteration 0, for the caller alone to move."""
+        return self._leader.twin()
+
+    def derived(self, derive: Callable[["Run"], Result]) -> Result:
+        """A function of the finished run, worked out once."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        result: Result = self._derived[derive]
+        return result

@@ -1,0 +1,124 @@
+"""Everything that one visitor has set up. Commands change it; rendering only reads it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from aplab.app.data.dataset import Dataset
+from aplab.app.data.settings import Settings
+from aplab.app.model.colours import ClusterColours
+from aplab.app.model.host import Host
+from aplab.app.model.jobs import Jobs
+from aplab.app.model.prepared import PreparedData, is_small, prepare
+from aplab.app.model.run import Run
+from aplab.app.model.setup import MAX_DAMPING, Setup, Source
+from aplab.app.model.view import Place, View
+
+Part = TypeVar("Part")
+
+
+class Notice(NamedTuple):
+    text: str
+    is_error: bool = False
+
+
+class Workspace(NamedTuple):
+    """What is put aside while a lesson has the page."""
+
+    setup: Setup
+    view: View
+    place: Place
+    parts: dict[type, Any]
+
+
+class State:
+    def __init__(self, home: Setup | None, host: Host, parts: Iterable[object] = ()) -> None:
+        self.home = home or Setup.of_example(Source("groups"))  # what a bare address opens
+        self.host, self.jobs = host, Jobs(host)
+        self.view, self.place = View(), Place()
+        self.jumps = 0  # how often the cursor has been moved from here, not in the browser
+        self.notice: Notice | None = None
+        self.halted = False  # the visitor stopped a long run
+        self.outbox: list[tuple[str, object]] = []  # one-off events for the browser
+        self.aside: Workspace | None = None
+        self._visit_parts: dict[type, Any] = {type(part): part for part in parts}
+        self._workspace_parts: dict[type, Any] = {}
+        self.setup, self.run = self.home, self._start_run(self.home, None)
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.setup.dataset
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    @property
+    def prepared(self) -> PreparedData:
+        return self.run.prepared
+
+    def part(self, kind: type[Part]) -> Part:
+        """A feature's own state. Unless it is the whole visit's, it is put aside for a lesson."""
+        parts = self._visit_parts if kind in self._visit_parts else self._workspace_parts
+        part: Part = parts[kind] if kind in parts else parts.setdefault(kind, kind())
+        return part
+
+    def apply(self, setup: Setup, view: View | None = None) -> None:
+        """Switch to another setup. If anything about it is wrong, nothing changes."""
+        view = view or self.view
+        if not view.fits(len(setup.dataset)):
+            raise ValueError("There is no such point.")
+        if setup.dataset is not self.dataset or setup.settings != self.settings:
+            self.run, self.halted = self._start_run(setup, self.run), False
+        self.setup, self.view = setup, view
+
+    def start_over(self, setup: Setup) -> None:
+        """Switch to other points, to which the selection and the cursor do not apply."""
+        fresh = {"point": None, "candidate": None, "picks": (), "window": None, "tool": "select"}
+        self.apply(setup, self.view.but(**fresh, refined=False))
+        self.go_to(Place())
+
+    def borrow(self, setup: Setup, view: View, place: Place) -> None:
+        """Show something in a clean workspace, with the visitor's own put aside."""
+        own = self.aside or Workspace(self.setup, self.view, self.place, self._workspace_parts)
+        self._enter(Workspace(setup, view, place, {}))
+        self.aside = own
+
+    def give_back(self) -> None:
+        if self.aside:
+            self._enter(self.aside)
+            self.aside = None
+
+    def look(self, **changes: object) -> None:
+        self.apply(self.setup, self.view.but(**changes))
+
+    def go_to(self, place: Place) -> None:
+        self.place, self.jumps = place, self.jumps + 1
+        self.tell("goto", place.model_dump())
+
+    def tell(self, event: str, details: object) -> None:
+        self.outbox.append((event, details))
+
+    def _enter(self, workspace: Workspace) -> None:
+        size = {"width": self.view.width, "height": self.view.height}
+        self.apply(workspace.setup, workspace.view.but(**size))
+        self.go_to(workspace.place)
+        self._workspace_parts = workspace.parts
+
+    def _start_run(self, setup: Setup, old: Run | None) -> Run:
+        dataset, settings, cache = setup.dataset, setup.settings, self.host.cache
+        if not 0 <= settings.damping <= MAX_DAMPING:
+            raise ValueError(f"The damping goes from 0 to {MAX_DAMPING}.")
+        self.host.admit_data(dataset)
+        if old:
+            old.shed()
+        if old and old.dataset is dataset and old.settings.measure == settings.measure:
+            prepared = old.prepared
+        else:
+            prepared = prepare(dataset, settings, cache)
+        if is_small(dataset):  # those who share frames have to agree on the colours
+            key = ("colours", prepared.id, settings)
+            colours = cache.get_or_make(key, lambda: ClusterColours(prepared.layout.xy))
+            return Run(prepared, settings, colours)
+        run = Run(prepared, settings)
+        run.awaited = 0 if self.place.at_end else self.place.iteration
+        return run

@@ -1,0 +1,81 @@
+"""How a run is being looked at: everything on screen that does not change the mathematics."""
+
+from enum import IntEnum
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt
+
+Tab = Literal["why", "matrices", "explore", "data", "lessons"]
+Tool = Literal["select", "draw", "erase", "pick"]
+ExploreTool = Literal["map", "compare", "clusters", "beat", "medoids", "refine"]
+MatrixName = Literal["S", "R", "A", "A+R"]
+Blank = BeforeValidator(lambda value: None if value == "" else value)  # an empty form field
+Pixels = Annotated[int, Field(ge=160, le=2400)]
+
+
+class Frozen(BaseModel):
+    """Validated as a whole, so that a bad message or link changes nothing."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_validate({**self.__dict__, **changes})
+
+
+class Phase(IntEnum):
+    RESPONSIBILITY = 0
+    AVAILABILITY = 1
+    DECISION = 2
+
+
+class Place(Frozen):
+    """The cursor. The browser owns it and reports it with every command."""
+
+    iteration: NonNegativeInt = 0
+    phase: Phase = Phase.DECISION
+    at_end: bool = False
+
+
+class View(Frozen):
+    tab: Tab = "why"
+    explore: ExploreTool = "map"
+    point: Annotated[NonNegativeInt | None, Blank] = None
+    candidate: Annotated[NonNegativeInt | None, Blank] = None
+    show_responsibility: bool = True
+    show_availability: bool = True
+    enlarged: Annotated[MatrixName | None, Blank] = None
+    by_cluster: bool = False
+    tool: Tool = "select"
+    picks: tuple[NonNegativeInt, ...] = ()  # the student's own exemplars, shown by the pick tool
+    refined: bool = False  # show the libraries' final step at the end of the run
+    concealed: bool = False  # a question is open, so results are not shown
+    handout: bool = False  # there is no server, so frames carry every tab
+    width: Pixels = 800
+    height: Pixels = 420
+    window: tuple[float, float, float] | None = None  # x, y and width of the data in view
+
+    @property
+    def selection(self) -> tuple[int, int] | None:
+        if self.point is None or self.candidate is None:
+            return None
+        return self.point, self.candidate
+
+    @property
+    def is_fixed(self) -> bool:
+        """Are the settings out of the visitor's hands?"""
+        return self.handout or self.concealed
+
+    @property
+    def matrices(self) -> tuple[MatrixName, ...]:
+        """Those that the Matrices tab shows."""
+        only: MatrixName | None = "S" if self.concealed else self.enlarged
+        return (only,) if only else get_args(MatrixName)
+
+    def shows(self, tab: Tab) -> bool:
+        return self.tab == tab or (self.handout and tab in ("why", "matrices"))
+
+    def fits(self, count: int) -> bool:
+        """Does it speak only of points that exist?"""
+        return all(
+            index is None or index < count for index in (*self.picks, self.point, self.candidate)
+        )

@@ -1,0 +1,115 @@
+"""Works out what the browser does not have yet."""
+
+import zlib
+from collections.abc import Mapping
+from time import monotonic
+
+import msgspec
+from markupsafe import Markup
+
+from aplab.app.model.state import State
+from aplab.app.model.view import Phase
+from aplab.app.scene.frames import Frames, as_json, position_of
+
+MANY_POINTS = 300
+BATCH_BYTES = 400_000
+
+Update = dict[str, object]
+
+
+def packed(update: Update) -> bytes:
+    return zlib.compress(as_json(update), 1)
+
+
+class Publisher:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.generation = 0  # a new one begins whenever the frames already sent become stale
+        self.wanted: list[int] = []
+        self.owes_picture = False
+        self._in_flight: list[int] = []  # the last batch, which a request may have crossed
+        self._slots: Update = {}
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        self._frames: Frames | None = None
+        self._values: Update = {}
+        self._slots = dict.fromkeys(self._slots)
+
+    @property
+    def is_computing(self) -> bool:
+        return not (self._state.run.finished or self._state.halted)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.is_computing or self.owes_picture or bool(self.wanted)
+
+    @property
+    def is_awaited(self) -> bool:
+        leads = (position // len(Phase) - self._state.place.iteration for position in self.wanted)
+        return self.owes_picture or len(self.wanted) == 1 or 0 <= next(leads, -1) <= 2
+
+    def want(self, generation: int, positions: list[int]) -> None:
+        if generation == self.generation:
+            known = [p for p in positions if p // len(Phase) <= self._state.run.last]
+            self.wanted = [p for p in known if p not in self._in_flight] or known
+
+    def changes(self, page: Mapping[str, object]) -> Update:
+        """How the page differs from what was last sent. A slot that is left out is emptied."""
+        state, update = self._state, Update()
+        values = {name: part for name, part in page.items() if not isinstance(part, Markup)}
+        slots = dict.fromkeys(self._slots, "") | {n: page[n] for n in page if n not in values}
+        old = self._frames
+        if not (old and old.run is state.run and old.key == Frames.key_of(state.run, state.view)):
+            self._frames = Frames(state.run, state.view, state.host.cache)
+            self.generation += 1
+            self.wanted, self._in_flight, self.owes_picture = [], [], True
+            values["backdrop"] = self._frames.backdrop()
+        update |= _newer(values | {"outline": self._outline()}, self._values)
+        if changed := _newer(slots, self._slots):
+            update["slots"] = changed
+        if state.outbox:
+            update["events"], state.outbox = state.outbox, []
+        return update
+
+    def frames(self, deadline: float) -> Update:
+        """The frame under the cursor if that is owed, else a batch of those asked for."""
+        assert self._frames is not None
+        run, place, wanted = self._state.run, self._state.place, self.wanted
+        can_place_cursor = not self.is_computing or not (place.at_end or place.iteration > run.last)
+        if self.owes_picture and can_place_cursor:
+            wanted = [position_of(run.iteration_at(place), place.phase)]
+        frames, size = [], 0
+        for position in wanted:
+            if (frame := self._frames.packed(position, deadline)) is None:
+                break
+            frames.append((position, msgspec.Raw(frame)))
+            size += len(frame)
+            if size > BATCH_BYTES or monotonic() > deadline:
+                break
+        # The player asks again for whatever is still missing once a batch has arrived. Frames of
+        # large runs are slow enough that the next is worth starting meanwhile.
+        is_slow = len(run.dataset) > MANY_POINTS
+        self.wanted = wanted[len(frames) :] if is_slow or not frames else []
+        self._in_flight = [position for position, _ in frames] or self._in_flight
+        self.owes_picture &= not frames
+        return {"frames": frames} if frames else {}
+
+    def _outline(self) -> Update:
+        run, view, count = self._state.run, self._state.view, len(self._state.dataset)
+        return {
+            "generation": self.generation,
+            "jumps": self._state.jumps,
+            "last": run.last,
+            "computing": self.is_computing,
+            "ahead": 400 if count <= 60 else 40 if count <= MANY_POINTS else 4,  # to fetch early
+            "stage": [view.width, view.height],
+            "tool": view.tool,
+            "locked": view.concealed,
+        }
+
+
+def _newer(parts: Mapping[str, object], sent: Update) -> Update:
+    changed = {name: part for name, part in parts.items() if sent.get(name) != part}
+    sent |= changed
+    return changed

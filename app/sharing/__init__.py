@@ -1,1 +1,0 @@
-"""Handing a view or a result to someone else: links, scenario files, handouts and exports."""

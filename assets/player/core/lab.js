@@ -1,0 +1,130 @@
+// Ties the player, the stage and the slots to a transport, which supplies the frames.
+
+import { download, fromBase64 } from "./bytes.js";
+import { Player } from "./player.js";
+import { Slots } from "./slots.js";
+import { Stage } from "./stage.js";
+
+export const ARROWS_OF_PHASE = ["responsibility", "availability", null];
+
+export class Lab {
+  /** @param {HTMLElement} root @param {Transport} transport */
+  constructor(root, transport) {
+    this.root = root;
+    this.transport = transport;
+    this.ownsPage = transport.ownsPage;
+    this.stage = new Stage(this.find(".stage"));
+    this.slots = new Slots(root);
+    this.player = new Player(this.send.bind(this), this.show.bind(this));
+    /** @type {Record<string, ((details: any) => void)[]>} */
+    this.listeners = {};
+    /** @type {Record<string, (control: HTMLElement) => unknown>} What buttons with data-act do by themselves. */
+    this.actions = {};
+    /** @type {Record<string, () => string | null | Promise<string>>} What the browser has kept, for `arrive`. */
+    this.stored = {};
+    // Two views of one lab hear each other's answers, so each counts from its own start.
+    this.sent = this.answered = Math.floor(Math.random() * 2 ** 40);
+    /** @type {Frame | undefined} The one on the stage. */
+    this.frame = undefined;
+    this.isConnected = true;
+    this.size = { width: 0, height: 0 };
+    root.classList.toggle("owns-page", this.ownsPage);
+    this.on("goto", (place) => this.player.put(place));
+    this.on("download", ({ filename, content }) => download(filename, new Blob([fromBase64(content)])));
+  }
+
+  get isAsking() {
+    return this.isConnected && this.answered < this.sent;
+  }
+
+  /** @param {string} selector @returns {any} */
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  /** @param {string} selector @returns {NodeListOf<any>} */
+  findAll(selector) {
+    return this.root.querySelectorAll(selector);
+  }
+
+  /** @param {string} event @param {(details: any) => void} listener */
+  on(event, listener) {
+    this.listeners[event] = [...(this.listeners[event] ?? []), listener];
+  }
+
+  /** @param {string} event @param {unknown} [details] */
+  emit(event, details) {
+    for (const listener of this.listeners[event] ?? []) listener(details);
+  }
+
+  /** @param {Message} message */
+  send(message) {
+    if (this.isConnected)
+      this.transport.send({ ...message, place: this.player.place, jumps: this.player.outline.jumps });
+  }
+
+  /** @param {string} name */
+  command(name, args = {}) {
+    this.send({ do: name, arguments: args, number: ++this.sent });
+    this.root.classList.toggle("asking", this.isAsking);
+  }
+
+  /** @param {object} plot */
+  async start(plot) {
+    // A notebook makes a cell's output before it puts it on the page.
+    await new Promise((resolve) => {
+      new ResizeObserver(() => (this.size.width ? this.resize() : this.stage.measure().width && resolve(null))).observe(
+        this.stage.element,
+      );
+    });
+    /** @type {Record<string, string>} */
+    const stored = {};
+    for (const [name, fetch] of Object.entries(this.stored)) stored[name] = (await fetch()) ?? "";
+    // Updates are unpacked side by side, but applied in the order in which they were sent.
+    let applied = Promise.resolve();
+    this.transport.listen((update) => {
+      applied = applied.then(async () => this.apply(await update)).catch(reportError);
+    });
+    this.size = this.stage.measure();
+    applied = Promise.resolve().then(() => this.stage.embed(plot));
+    this.command("arrive", { ...this.size, stored });
+  }
+
+  resize() {
+    this.stage.fit();
+    const size = this.stage.measure();
+    if (!size.width || (size.width === this.size.width && size.height === this.size.height)) return;
+    this.size = size;
+    this.command("resize", size);
+  }
+
+  /** @param {Update} update */
+  apply(update) {
+    const { answered = 0, backdrop, slots, outline, frames, events = [], ...values } = update;
+    if (answered > this.answered && answered <= this.sent) this.answered = answered;
+    if (slots) this.slots.fill(slots);
+    if (outline) this.root.dataset.tool = outline.tool;
+    if (backdrop) this.backdrop = backdrop; // drawn with the first frame that belongs to it
+    this.root.classList.toggle("asking", this.isAsking);
+    for (const [event, place] of events) if (event === "goto") this.player.place = place;
+    this.player.receive({ outline, frames });
+    for (const [event, details] of [...Object.entries(values), ...events]) this.emit(event, details);
+    this.emit("update", update);
+  }
+
+  /** @param {Frame | undefined} frame @param {boolean} travels */
+  show(frame, travels) {
+    const { player, stage } = this;
+    this.root.classList.toggle("waiting", !frame);
+    if (frame || (player.isWaiting && player.outline.generation)) this.root.classList.remove("empty");
+    if (frame && (frame !== this.frame || travels)) {
+      if (String(stage.size) !== String(player.outline.stage) || !this.frame) stage.fit(player.outline.stage);
+      this.frame = frame;
+      stage.draw({ ...this.backdrop, ...frame.sources });
+      this.backdrop = undefined;
+      this.slots.fill(frame.slots);
+      stage.travel(travels ? ARROWS_OF_PHASE[player.place.phase] : null, player.period);
+    }
+    this.emit("cursor");
+  }
+}

@@ -1,0 +1,79 @@
+// Keeps a student's progress in the browser, and takes a click on a point as an answer.
+
+import { withStorage } from "../core/storage.js";
+
+const PROGRESS_KEY = "aplab.progress";
+/** @type {Record<string, string>} */
+const PANEL_SECTIONS = { similarity: "#similarity", "own-preference": "#weigh" };
+
+/** @param {import("../core/lab.js").Lab} lab */
+export function lessons(lab) {
+  const kept = () => withStorage("localStorage", (storage) => storage.getItem(PROGRESS_KEY));
+  let known = kept(); // the progress as this tab last saw it
+  lab.stored.progress = () => known;
+
+  // Only what this tab changed is written, since another tab may be in another lesson.
+  lab.on("progress", (text) =>
+    withStorage("localStorage", (storage) => {
+      const [now, before, stored] = [text, known, kept()].map(parsedProgress);
+      for (const [key, bookmark] of Object.entries(now.lessons)) {
+        if (JSON.stringify(bookmark) !== JSON.stringify(before.lessons[key])) stored.lessons[key] = bookmark;
+      }
+      known = text;
+      storage.setItem(
+        PROGRESS_KEY,
+        JSON.stringify({ declined: now.declined || stored.declined, lessons: stored.lessons }),
+      );
+    }),
+  );
+
+  lab.root.addEventListener(
+    "pointerup",
+    (event) => {
+      if (
+        event.button ||
+        !lab.stage.element.contains(/** @type {Node} */ (event.target)) ||
+        !lab.find("[data-awaits-point]")
+      )
+        return;
+      event.stopPropagation(); // the selection belongs to the question
+      const hit = lab.stage.hit(event);
+      if (hit?.kind === "points") lab.command("answer_with_point", { point: hit.index });
+    },
+    { capture: true },
+  );
+
+  // Bring what is new into view, and do not let the focus vanish with the control that had it.
+  /** @type {(string | undefined)[]} */
+  let [step, feedback] = [];
+  lab.on("update", ({ slots }) => {
+    if (slots?.aside === undefined) return;
+    const card = lab.find(".lesson");
+    const said = card?.querySelector(".lesson-feedback :is(.lesson-right, .lesson-wrong)");
+    const isNewCard = card?.dataset.step !== step;
+    if (card && isNewCard) {
+      const selector = card.dataset.highlight
+        .split(" ")
+        .map((/** @type {string} */ name) => PANEL_SECTIONS[name])
+        .find(Boolean);
+      const [panel, section] = [lab.find("#panel"), selector && lab.find(selector)];
+      panel.scrollTop = section ? section.offsetTop + section.offsetHeight + 16 - panel.clientHeight : 0;
+      card.scrollIntoView({ block: "nearest" });
+    } else if (said && said.textContent !== feedback) {
+      card.querySelector(".lesson-help").scrollIntoView({ block: "nearest" });
+    }
+    const hasLostFocus = lab.ownsPage && document.activeElement === document.body;
+    if (card && hasLostFocus) card.querySelector(".lesson-body").focus({ preventScroll: true });
+    [step, feedback] = [card?.dataset.step, said?.textContent];
+  });
+}
+
+/** @param {string | null} text */
+function parsedProgress(text) {
+  try {
+    const { declined, lessons } = JSON.parse(text ?? "");
+    return { declined: Boolean(declined), lessons: { ...lessons } };
+  } catch {
+    return { declined: false, lessons: {} };
+  }
+}

@@ -1,0 +1,111 @@
+// Pointing at the plot and the matrices: tips on hover, selections on click, drawing on drag.
+
+import { ARROWS_OF_PHASE } from "../core/lab.js";
+
+const DRAG_AFTER = 4; // pixels
+const ENDLESS = 1e308;
+
+/** @param {import("../core/lab.js").Lab} lab */
+export function pointer(lab) {
+  const { root, stage, player } = lab;
+  const canvas = stage.element;
+  const tip = lab.find(".tip");
+  /** @type {(Spot & {target: HTMLElement}) | null} */
+  let hovering = null;
+  /** @type {(Spot & {hit: Hit | null, isDrag?: boolean}) | null} */
+  let press = null;
+
+  /** @param {Spot & {target: any}} spot */
+  function cellAt({ target, clientX, clientY }) {
+    const grid = target.closest("[data-matrix]");
+    const cells = lab.frame?.cells;
+    const values = cells?.values[grid?.dataset.matrix];
+    if (!cells || !values) return null;
+    const box = grid.getBoundingClientRect();
+    const count = cells.points.length;
+    const index = (/** @type {number} */ fraction) => Math.max(0, Math.min(count - 1, Math.floor(fraction * count)));
+    const [row, column] = [index((clientY - box.top) / box.height), index((clientX - box.left) / box.width)];
+    const value = values[row][column];
+    const text = String(Math.abs(value) === ENDLESS ? value * Infinity : value);
+    return {
+      phase: grid.dataset.phase,
+      point: cells.points[row],
+      candidate: cells.points[column],
+      tip: `${grid.dataset.symbol}(${cells.names[row]},${cells.names[column]}) = ${text.replace(/^-/, "−").replace("Infinity", "∞")}`,
+    };
+  }
+
+  function showTip() {
+    const hit = hovering && canvas.contains(hovering.target) && !press && stage.hit(hovering);
+    const titled = /** @type {HTMLElement | null | undefined} */ (hovering?.target.closest("[data-tip]"));
+    const text = hit ? hit.columns.tip[hit.index] : hovering && (cellAt(hovering)?.tip ?? titled?.dataset.tip);
+    canvas.classList.toggle("over", Boolean(hit));
+    tip.hidden = !text;
+    if (!text || !hovering) return;
+    tip.textContent = text;
+    const box = root.getBoundingClientRect();
+    const left = Math.min(hovering.clientX - box.left + 14, box.width - tip.offsetWidth - 8);
+    const above = hovering.clientY - box.top - tip.offsetHeight - 10;
+    tip.style.translate = `${left}px ${above > 0 ? above : hovering.clientY - box.top + 26}px`;
+  }
+
+  /** @param {{phase?: number | string, point: number, candidate: number}} message */
+  function selectMessage({ phase, point, candidate }) {
+    if (phase !== undefined && !player.outline.locked) player.setPhase(Number(phase));
+    lab.command("select", { point, candidate });
+  }
+
+  /** @param {Hit | null} hit @param {PointerEvent} event */
+  function click(hit, event) {
+    const { tool } = player.outline;
+    const point = hit?.kind === "points" ? hit.index : null;
+    // Erasing renumbers the points, so a picture that is out of date would name the wrong one.
+    if (tool === "erase" && root.matches(".asking, .waiting")) return;
+    if (tool === "draw" && point === null) lab.command("add_point", stage.locate(event));
+    else if (tool === "erase" && point !== null) lab.command("delete_point", { point });
+    else if (point !== null && event.shiftKey) lab.command("select", { candidate: point });
+    else if (point !== null || !hit) lab.command("touch", { point });
+    else {
+      const { i, k } = hit.columns;
+      selectMessage({ phase: ARROWS_OF_PHASE.indexOf(hit.kind), point: i[hit.index], candidate: k[hit.index] });
+    }
+  }
+
+  root.addEventListener("pointermove", (event) => {
+    const { clientX, clientY, pointerType } = event;
+    const target = /** @type {HTMLElement} */ (event.target);
+    hovering = { target: target.closest("[data-matrix]") ?? target, clientX, clientY, pointerType };
+    if (press?.hit?.kind === "points" && player.outline.tool === "draw") {
+      press.isDrag ||= Math.hypot(clientX - press.clientX, clientY - press.clientY) > DRAG_AFTER;
+      const { x, y } = stage.locate(event);
+      if (press.isDrag) stage.draw({ pulses: { x: [x], y: [y], size: [20] } });
+    }
+    showTip();
+  });
+  root.addEventListener("pointerleave", () => {
+    hovering = null;
+    showTip();
+  });
+  lab.on("cursor", () => hovering && showTip());
+
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
+    press = { hit: stage.hit(event), clientX: event.clientX, clientY: event.clientY };
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("pointerup", (event) => {
+    if (press?.hit && press.isDrag) lab.command("move_point", { point: press.hit.index, ...stage.locate(event) });
+    else if (press) click(press.hit, event);
+  });
+  canvas.addEventListener("lostpointercapture", () => {
+    press = hovering = null;
+    stage.travel(null);
+  });
+  root.addEventListener("click", (event) => {
+    const cell = cellAt(event);
+    if (cell) selectMessage(cell);
+  });
+  root.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && !lab.find("dialog[open]")) lab.command("select");
+  });
+}

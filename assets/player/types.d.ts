@@ -1,0 +1,77 @@
+// What Python and the player say to each other, and the little of Bokeh that is used.
+
+interface Place {
+  iteration: number;
+  phase: number;
+  at_end: boolean;
+}
+
+interface Outline {
+  generation: number;
+  jumps: number;
+  last: number;
+  computing: boolean;
+  ahead: number;
+  stage: number[];
+  tool: string;
+  locked: boolean;
+}
+
+type Columns = Record<string, any[]>;
+type SlotTexts = Record<string, string>;
+
+interface Frame {
+  sources: Record<string, Columns>;
+  slots: SlotTexts;
+  cells: { points: number[]; names: string[]; values: Record<string, number[][] | undefined> } | null;
+}
+
+interface Update {
+  answered?: number;
+  backdrop?: Record<string, Columns>;
+  slots?: SlotTexts;
+  outline?: Outline;
+  frames?: [number, Frame][];
+  events?: [string, any][];
+}
+
+interface Message {
+  do?: string;
+  arguments?: Record<string, any>;
+  number?: number;
+  place?: Place;
+  jumps?: number;
+  generation?: number;
+  positions?: number[];
+}
+
+interface Transport {
+  ownsPage: boolean; // the keyboard and the address bar are ours to use
+  send(message: Message): void;
+  listen(receive: (update: Update | Promise<Update>) => void): void;
+}
+
+interface Parts {
+  shell: string;
+  plot: object;
+}
+
+interface Spot {
+  clientX: number;
+  clientY: number;
+  pointerType?: string;
+}
+
+interface Hit {
+  kind: string;
+  index: number;
+  gap: number;
+  columns: Columns;
+}
+
+interface PlotView {
+  model: any;
+  export(kind: "png"): { to_blob(): Promise<Blob> };
+}
+
+declare const Bokeh: { embed: { embed_item(item: object, target: HTMLElement): Promise<{ roots: PlotView[] }> } };

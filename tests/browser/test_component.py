@@ -1,0 +1,115 @@
+"""The lab in someone else's Panel app and in JupyterLab, through Panel's own channels."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.launching import launched
+
+APP = """
+import panel as pn
+from aplab.app.notebook import show
+
+lab, other = show([0, 1, 3, 7, 8, 10], preference=-20, damping=0.5), show()
+
+def report(iteration, status, exemplars, preference):
+    return f"Python has {iteration} {status} {exemplars} {preference} {lab.engine.R[0, 1]:.2f}"
+
+names = ("iteration", "status", "exemplars", "preference")
+page = pn.Column(
+    pn.pane.Str(pn.bind(report, *(lab.param[name] for name in names))),
+    pn.widgets.FloatSlider.from_param(lab.param.damping, css_classes=["outside"]),
+    pn.widgets.IntInput.from_param(lab.param.iteration, css_classes=["goto"]),
+    lab,
+    other,
+    sizing_mode="stretch_width",
+)
+page.servable()
+"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def page(browser):
+    context, errors = browser.new_context(viewport={"width": 1400, "height": 1800}), []
+    opened = context.new_page()
+    opened.set_default_timeout(60_000)
+    opened.on("pageerror", lambda error: errors.append(str(error)))
+    context.route(re.compile(r"^https?://(?!localhost)"), lambda route: route.abort())
+    yield opened
+    context.close()
+    assert not errors
+
+
+def assert_linked_both_ways(page):
+    first, second = (page.locator(".lab:not(.empty)").nth(n) for n in (0, 1))
+    report = page.get_by_text(re.compile(r"^Python has \d"))
+    expect(second.get_by_role("status")).to_have_text("Ready")
+
+    first.get_by_role("button", name="Step").click()
+    expect(report).to_have_text("Python has 1 no-exemplars-yet [] -20.0 4.00")
+    page.locator(".outside .noUi-handle").press("ArrowRight")
+    expect(first.get_by_label("Damping", exact=True)).to_have_value("0.55")
+    page.locator(".goto input").fill("4")
+    page.locator(".goto input").press("Enter")
+    expect(first.locator(".iteration")).to_have_text("Iteration 4")
+
+    for label, text in (("Damping", "0.8"), ("Preference", "-25")):
+        first.get_by_label(label, exact=True).fill(text)
+        first.get_by_label(label, exact=True).press("Enter")
+    expect(page.locator(".outside")).to_contain_text("0.8")
+    first.get_by_label("Speed").select_option("60")
+    first.get_by_role("button", name="Play").click()
+    expect(first.get_by_role("status")).to_contain_text("Converged")
+    expect(report).to_contain_text("converged [1, 4] -25")
+    shown = first.locator(".iteration b").inner_text()
+    expect(page.locator(".goto input")).to_have_value(shown)
+
+    expect(second.locator(".iteration")).to_have_text("Iteration 0")
+    second.get_by_role("button", name="End").click()
+    expect(second.get_by_role("status")).to_contain_text("3 exemplars")
+    expect(first.get_by_role("status")).to_contain_text("2 exemplars")
+
+
+@pytest.mark.parametrize("options", [(), ("--num-threads", 2)], ids=["plain", "threads"])
+def test_under_panel_serve(page, tmp_path, options):
+    (tmp_path / "app.py").write_text(APP)
+    command = [sys.executable, "-m", "panel", "serve", tmp_path / "app.py", *options]
+    where = ("--address", "127.0.0.1", "--port", free_port())
+    with launched([*map(str, command)], *where, stderr=subprocess.STDOUT) as server:
+        page.goto(f"{server.address}app")
+        assert_linked_both_ways(page)
+
+
+@pytest.mark.parametrize("editor", [{}, {"VSCODE_PID": "1"}], ids=["JupyterLab", "jupyter_bokeh"])
+def test_in_a_notebook(page, tmp_path, editor):
+    cell = {"cell_type": "code", "source": APP, "id": "a", "metadata": {}, "outputs": []}
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    notebook = {"cells": [cell | {"execution_count": None}], "metadata": {"kernelspec": kernel}}
+    (tmp_path / "a.ipynb").write_text(json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}))
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    env = os.environ | editor | dict.fromkeys(folders, str(tmp_path / "home"))
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+    command += ["--IdentityProvider.token=test", "--LabApp.news_url=None"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command += ["--LabApp.extension_manager=readonly", f"--port={free_port()}"]
+    with launched(command, cwd=tmp_path, env=env, stderr=subprocess.STDOUT) as server:
+        try:
+            page.goto(f"{server.address}lab/tree/a.ipynb?token=test")
+            page.get_by_text("| Idle").wait_for()
+            page.locator(".jp-Cell .cm-content").click()
+            page.keyboard.press("Control+Enter")
+            assert_linked_both_ways(page)
+        finally:
+            server.terminate()  # so that it stops its kernel
+            server.communicate(timeout=60)
