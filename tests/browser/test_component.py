@@ -61,12 +61,12 @@ def assert_linked_both_ways(page):
     page.locator(".outside .noUi-handle").press("ArrowRight")
     expect(first.get_by_label("Damping", exact=True)).to_have_value("0.55")
     page.locator(".goto input").fill("4")
-    page.locator(".goto input").press("Enter")
+    page.locator(".goto input").blur()
     expect(first.locator(".iteration")).to_have_text("Iteration 4")
 
     for label, text in (("Damping", "0.8"), ("Preference", "-25")):
-        first.get_by_label(label, exact=True).fill(text)
-        first.get_by_label(label, exact=True).press("Enter")
+        first.get_by_label(label, exact=True).select_text()
+        page.keyboard.type(f"{text}\n")  # key by key, since a notebook has shortcuts of its own
     expect(page.locator(".outside")).to_contain_text("0.8")
     first.get_by_label("Speed").select_option("60")
     first.get_by_role("button", name="Play").click()

@@ -5,6 +5,7 @@ from typing import Any
 
 import panel as pn
 import param
+from cachetools import TTLCache
 from panel.custom import PyComponent
 
 from aplab.app.hosts.handout import writing_handout
@@ -15,6 +16,9 @@ from aplab.engine import AffinityPropagation
 
 from .conversation import Conversation, Scheduler
 from .view import LabView
+
+LINKED = ["preference", "damping", "iteration"]
+ECHO_SECONDS = 1
 
 
 class Lab(PyComponent):
@@ -38,10 +42,11 @@ class Lab(PyComponent):
         if pn.state.curdoc and pn.state.curdoc.session_context:
             pn.state.on_session_destroyed(lambda _: self._conversation.close())
         self._reported: dict[str, object] = {}
+        self._recent: TTLCache[tuple[str, object], None] = TTLCache(200, ECHO_SECONDS)
         self._follow(session)
         scale = session.state.prepared.scale  # the ends of a slider made with `from_param`
         self.param.preference.softbounds = (scale.low, scale.high)
-        self.param.watch(self._lead, ["preference", "damping", "iteration"])
+        self.param.watch(self._lead, LINKED)
 
     def __panel__(self) -> LabView:
         return self._view
@@ -58,8 +63,12 @@ class Lab(PyComponent):
 
     def _lead(self, *events: param.parameterized.Event) -> None:
         state = self.session.state
-        if not (asked := {e.name: e.new for e in events if e.new != self._reported[e.name]}):
+        asked = {e.name: e.new for e in events if e.new != self._reported[e.name]}
+        if not asked:
             return
+        if pn.state.curdoc and not pn.state.curdoc.session_context:
+            # A notebook's widgets send back what they are set to, by when the page has moved on.
+            asked = {name: new for name, new in asked.items() if (name, new) not in self._recent}
         with self._conversation.lock:
             try:
                 iteration = asked.pop("iteration", None)
@@ -88,5 +97,6 @@ class Lab(PyComponent):
                 "status": str(run.status(iteration, decided)),
                 "exemplars": run.clustering(decided).exemplars.tolist(),
             }
+            self._recent.update({(name, self._reported[name]): None for name in LINKED})
         with param.edit_constant(self):
             self.param.update(self._reported)

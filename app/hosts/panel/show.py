@@ -1,6 +1,7 @@
 """From an array or a DataFrame to a Lab."""
 
 import sys
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -58,6 +59,8 @@ def show(
     # Running that cell again discards them. They are inline, so that no network is needed.
     if "IPython" in sys.modules and _running_cell() == _first_cell():
         pn.extension(inline=True)
+        if pn.config.comms != "default":  # jupyter_bokeh draws without waiting for the scripts
+            time.sleep(1)
     return lab
 
 

@@ -42,6 +42,10 @@ export function keys(lab) {
   }
   (lab.ownsPage ? document.documentElement : lab.root).addEventListener("keydown", press);
 
+  // A notebook takes plain keys for its own shortcuts, since it cannot see our fields.
+  if (!lab.ownsPage)
+    lab.root.addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || event.stopPropagation());
+
   lab.find("[role=tablist]").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     const tab = { ArrowRight: target.nextElementSibling, ArrowLeft: target.previousElementSibling }[event.key];

@@ -29,6 +29,12 @@ export function render({ model, el }, parts) {
     model.on("msg:custom", (/** @type {string | ArrayBuffer} */ data) =>
       receive(unpack(typeof data === "string" ? fromBase64(data) : data)),
     );
+    let seen = 0;
+    model.on("latest", () => {
+      const [number, text] = model.latest.split(" ");
+      if (Number(number) > seen) receive(unpack(fromBase64(text)));
+      seen = Math.max(seen, Number(number));
+    });
     model.document?.on_event("connection_lost", () => receive({ events: [["lost", null]] }));
   }
 
