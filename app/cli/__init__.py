@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from aplab.app.cli import cluster, export, lessons, serve
+from . import cluster, export, lessons, serve
 
 BAD_INPUT, INTERRUPTED = 2, 130
 SUBCOMMANDS = {

@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from aplab.app.cli import inputs
+from . import inputs
 
 if TYPE_CHECKING:
     from aplab.app.data.dataset import Dataset

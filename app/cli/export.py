@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from aplab.app.cli import inputs, serve
+from . import inputs, serve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

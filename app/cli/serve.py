@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aplab.app.cli import inputs
+from . import inputs
 
 if TYPE_CHECKING:
     from aplab.app.model.setup import Setup

@@ -7,10 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from aplab.app.data import examples, point_sets
-from aplab.app.data.dataset import Dataset
 from aplab.engine.arrays import Floats
 from aplab.engine.notation import letter_names
+
+from . import examples, point_sets
+from .dataset import Dataset
 
 MIN_SIZE, MAX_SIZE = 2, 2000
 

@@ -39,3 +39,7 @@ class Dataset:
     def nbytes(self) -> int:
         arrays = (array for array in (self.points, self.similarity) if array is not None)
         return sum(array.nbytes for array in arrays) + sum(map(len, self.names))
+
+
+def column_names(count: int) -> tuple[str, ...]:
+    return ("x", "y")[:count] if count <= 2 else tuple(f"x{n}" for n in range(1, count + 1))

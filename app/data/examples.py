@@ -8,10 +8,11 @@ from random import Random
 
 import numpy as np
 
-from aplab.app.data.dataset import Dataset
 from aplab.assets import FOLDER
 from aplab.engine.arrays import Floats
 from aplab.engine.notation import letter_names
+
+from .dataset import Dataset
 
 DATA = FOLDER / "data"
 

@@ -1,6 +1,6 @@
 """How much the reader takes."""
 
-from aplab.app.data.errors import ReadError
+from .errors import ReadError
 
 MEGABYTE = 1_000_000
 PAGE_POINTS = 2_000

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from aplab.app.data.dataset import Dataset
-from aplab.app.data.numbers import Decimal
+from .dataset import Dataset
+from .numbers import Decimal
 
 Kind = Literal["points", "matrix", "pairs"]
 Values = Literal["similarity", "distance"]

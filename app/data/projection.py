@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aplab.app.data.dataset import Dataset
 from aplab.engine.arrays import Floats, Indices, frozen
 from aplab.engine.similarity import standardized
+
+from .dataset import Dataset
 
 LARGEST_DENSE = 400  # up to this size, finding all eigenvectors is quicker than importing SciPy
 LANDMARKS = 100  # shortest paths are traced from at most this many items of a connected part

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from aplab.app.data.dataset import Dataset
 from aplab.engine import AffinityPropagation, similarities
 from aplab.engine.arrays import Floats
 from aplab.engine.problem import links, median_similarity, typical_nearest
 from aplab.engine.propagation import DEFAULT_DAMPING
 from aplab.engine.similarity import Metric
+
+from .dataset import Dataset
 
 
 @dataclass(frozen=True)

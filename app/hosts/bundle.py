@@ -21,7 +21,7 @@ def script(transport: str) -> str:
     """Defines `transport`, that module's exports, and `parts`, the empty page and plot."""
     from bokeh.embed import json_item
 
-    from aplab.app.hosts.plot import stage_plot
+    from .plot import stage_plot
 
     styles = (file.read_text(encoding="utf-8") for file in sorted(FOLDER.glob("styles/*.css")))
     shell = f"<style>{''.join(styles)}</style>{html('shell')!s}"

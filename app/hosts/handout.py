@@ -11,8 +11,6 @@ import msgspec
 from markupsafe import Markup
 
 from aplab.app.data.limits import MEGABYTE
-from aplab.app.hosts.bundle import script
-from aplab.app.hosts.recording import Recording
 from aplab.app.model.host import Host
 from aplab.app.model.setup import Setup
 from aplab.app.model.state import Notice
@@ -20,6 +18,9 @@ from aplab.app.model.view import Phase, Place, View
 from aplab.app.scene.frames import as_json, position_of
 from aplab.app.scene.markup import html
 from aplab.app.session import WATCHING, Message, Session
+
+from .bundle import script
+from .recording import Recording
 
 SLICE = 0.02  # seconds of work between yields
 MOST_POINTS = 300

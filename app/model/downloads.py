@@ -4,8 +4,8 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from aplab.app.model.jobs import Work
-from aplab.app.model.state import Notice, State
+from .jobs import Work
+from .state import Notice, State
 
 File = tuple[str, bytes]  # its name and content
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from inspect import getmembers, getmodule, isfunction
+from types import ModuleType
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from aplab.app.data.numbers import typed_number
-from aplab.app.model.state import State
-from aplab.app.model.view import Tab
+
+from .state import State
+from .view import Tab
 
 # For a command's argument that people type.
 Typed = Annotated[float, BeforeValidator(lambda v: typed_number(v) if isinstance(v, str) else v)]
@@ -39,3 +42,9 @@ class Feature:
 
     # If so, the session leaves the whole feature out while a question hides the results.
     reveals_results: bool = False
+
+
+def commands_in(*modules: ModuleType) -> tuple[Callable[..., None], ...]:
+    """A module's commands are its functions that begin with `state, /`."""
+    functions = (f for m in modules for _, f in getmembers(m, isfunction) if getmodule(f) is m)
+    return tuple(f for f in functions if f.__code__.co_posonlyargcount == 1)

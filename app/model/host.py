@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from aplab.app.data.dataset import Dataset
-from aplab.app.model.cache import Cache
+
+from .cache import Cache
 
 Result = TypeVar("Result")
 

@@ -6,8 +6,8 @@ from functools import partial
 from time import monotonic
 from typing import Any, NamedTuple
 
-from aplab.app.model.cache import Cache
-from aplab.app.model.host import Host
+from .cache import Cache
+from .host import Host
 
 
 class Work(NamedTuple):

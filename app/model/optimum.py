@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from aplab.app.model.host import Host
-from aplab.app.model.jobs import Work
-from aplab.app.model.run import Run
 from aplab.engine.optimum import optimum
+
+from .host import Host
+from .jobs import Work
+from .run import Run
 
 SOLVER_SECONDS = 5.0
 

@@ -5,9 +5,10 @@ from functools import cached_property
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.projection import layout
 from aplab.app.data.settings import Settings, Similarities
-from aplab.app.model.cache import ITEM_BYTES, Cache
 from aplab.engine.arrays import Floats
 from aplab.engine.scale import PreferenceScale
+
+from .cache import ITEM_BYTES, Cache
 
 SMALL_POINTS = 100
 

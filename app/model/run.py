@@ -10,13 +10,14 @@ import numpy as np
 from cachetools import LRUCache
 
 from aplab.app.data.settings import Settings
-from aplab.app.model.colours import ClusterColours
-from aplab.app.model.prepared import PreparedData
-from aplab.app.model.view import Phase, Place, View
 from aplab.engine import AffinityPropagation, Clustering, Snapshot, Status
 from aplab.engine.decision import from_choices
 from aplab.engine.explain import Explainer
 from aplab.engine.notation import number, significant
+
+from .colours import ClusterColours
+from .prepared import PreparedData
+from .view import Phase, Place, View
 
 SNAPSHOT_BYTES = 10**6  # enough for the whole of a small run, which then needs no replay
 

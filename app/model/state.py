@@ -5,13 +5,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
-from aplab.app.model.colours import ClusterColours
-from aplab.app.model.host import Host
-from aplab.app.model.jobs import Jobs
-from aplab.app.model.prepared import PreparedData, is_small, prepare
-from aplab.app.model.run import Run
-from aplab.app.model.setup import MAX_DAMPING, Setup, Source
-from aplab.app.model.view import Place, View
+
+from .colours import ClusterColours
+from .host import Host
+from .jobs import Jobs
+from .prepared import PreparedData, is_small, prepare
+from .run import Run
+from .setup import MAX_DAMPING, Setup, Source
+from .view import Place, View
 
 Part = TypeVar("Part")
 

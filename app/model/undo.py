@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from aplab.app.model.setup import Setup
-from aplab.app.model.state import State
-from aplab.app.model.view import View
+from .setup import Setup
+from .state import State
+from .view import View
 
 UNDO_STEPS = 100
 UNDO_BYTES = 40 * 2**20

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from aplab.app.model.view import Phase
-from aplab.app.scene.moment import Moment
-from aplab.app.scene.stage import Columns, table
 from aplab.engine.arrays import Flags, Floats, Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
+
+from .moment import Moment
+from .stage import Columns, table
 
 MOST_SENDERS = 200  # beyond this, only evenly spaced points show their arrows
 TWO_EACH_UP_TO = 40

@@ -8,11 +8,12 @@ import numpy as np
 from markupsafe import Markup
 
 from aplab.app.model.run import Run
-from aplab.app.scene.markup import html
-from aplab.app.scene.names import short_names
 from aplab.engine.arrays import Floats
 from aplab.engine.explain import undamped
 from aplab.engine.notation import number
+
+from .markup import html
+from .names import short_names
 
 MOST_EXEMPLAR_ROWS = 12
 WINDOW = 100  # iterations in view where a whole run would be a blur

@@ -10,18 +10,19 @@ from aplab.app.model.cache import Cache
 from aplab.app.model.prepared import is_small
 from aplab.app.model.run import Run
 from aplab.app.model.view import Phase, View
-from aplab.app.scene import question
-from aplab.app.scene.arrows import arrows, what_is_drawn
-from aplab.app.scene.gallery import gallery
-from aplab.app.scene.matrices import matrices
-from aplab.app.scene.moment import Moment
-from aplab.app.scene.pictures import thumbnails
-from aplab.app.scene.points import points
-from aplab.app.scene.roles import roles_in_selection
-from aplab.app.scene.stage import Columns, Stage, table
-from aplab.app.scene.why import why
-from aplab.app.scene.words import caption, status_text
 from aplab.engine.notation import significant
+
+from . import question
+from .arrows import arrows, what_is_drawn
+from .gallery import gallery
+from .matrices import matrices
+from .moment import Moment
+from .pictures import thumbnails
+from .points import points
+from .roles import roles_in_selection
+from .stage import Columns, Stage, table
+from .why import why
+from .words import caption, status_text
 
 
 def position_of(iteration: int, phase: Phase) -> int:

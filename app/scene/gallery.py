@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from aplab.app.scene.charts import lines
-from aplab.app.scene.markup import html
-from aplab.app.scene.moment import Moment
-from aplab.app.scene.names import full_names
 from aplab.engine.similarity import standardized
+
+from .charts import lines
+from .markup import html
+from .moment import Moment
+from .names import full_names
 
 MOST_CLUSTERS = 12
 MOST_MEMBERS = 24

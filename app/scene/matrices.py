@@ -7,12 +7,13 @@ import numpy as np
 
 from aplab.app.model.run import Run
 from aplab.app.model.view import MatrixName, Phase
-from aplab.app.scene import palette
-from aplab.app.scene.markup import html
-from aplab.app.scene.moment import Moment
-from aplab.app.scene.pictures import png_address
 from aplab.engine.arrays import Floats, Indices
 from aplab.engine.notation import significant
+
+from . import palette
+from .markup import html
+from .moment import Moment
+from .pictures import png_address
 
 MOST_ROWS = 100
 NUMBERS_UP_TO = 10

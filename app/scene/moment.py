@@ -5,13 +5,14 @@ from functools import cached_property
 
 from aplab.app.model.run import Run
 from aplab.app.model.view import Phase, View
-from aplab.app.scene.names import short_names
-from aplab.app.scene.stage import Stage
 from aplab.engine import Clustering, Snapshot, Status
 from aplab.engine.arrays import Floats
 from aplab.engine.decision import from_exemplars, refine
 from aplab.engine.explain import Availability, Decision, Responsibility
 from aplab.engine.notation import number
+
+from .names import short_names
+from .stage import Stage
 
 
 @dataclass(frozen=True)

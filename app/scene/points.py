@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from aplab.app.scene.moment import Moment
-from aplab.app.scene.names import full_names
-from aplab.app.scene.palette import INK, UNDECIDED
-from aplab.app.scene.roles import Role, own_preferences
-from aplab.app.scene.stage import Columns, table
+from aplab.app.model.colours import UNDECIDED
+
+from .moment import Moment
+from .names import full_names
+from .palette import INK
+from .roles import Role, own_preferences
+from .stage import Columns, table
 
 NAMED_BESIDE_UP_TO = 30
 MOST_NAMED_EXEMPLARS = 60

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aplab.app.scene.moment import Moment
-from aplab.app.scene.palette import DECISION, INK, LOWERED, RESPONSIBILITY, UNDECIDED
+from aplab.app.model.colours import UNDECIDED
 from aplab.engine.explain import Availability, Decision, Responsibility
+
+from .moment import Moment
+from .palette import DECISION, INK, LOWERED, RESPONSIBILITY
 
 MOST_VOTERS = 8
 MOST_WEIGHTED = 60

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from aplab.app.scene.markup import html
-from aplab.app.scene.moment import Moment
 from aplab.engine.explain import Availability, Decision, Responsibility
+
+from .markup import html
+from .moment import Moment
 
 ROWS = 4
 ROWS_IN_FULL = 6  # a small example is shown whole

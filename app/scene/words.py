@@ -6,11 +6,12 @@ import numpy as np
 
 from aplab.app.data.words import listed
 from aplab.app.model.view import Phase
-from aplab.app.scene.moment import Moment
 from aplab.engine import Status
 from aplab.engine.arrays import Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
 from aplab.engine.notation import counted, significant
+
+from .moment import Moment
 
 AMPLE_DAMPING = 0.9  # a run that swings even then is seldom helped by more
 

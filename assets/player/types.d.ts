@@ -47,6 +47,7 @@ interface Message {
 
 interface Transport {
   ownsPage: boolean; // the keyboard and the address bar are ours to use
+  scope?: string; // keeps what this lab stores apart from others on the same origin
   send(message: Message): void;
   listen(receive: (update: Update | Promise<Update>) => void): void;
 }

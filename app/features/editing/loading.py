@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import Base64Bytes, TypeAdapter
 
 from aplab.app.data.errors import NeedsChoice
-from aplab.app.data.limits import MEGABYTE, PAGE_BYTES, PAGE_POINTS
+from aplab.app.data.limits import PAGE_BYTES, PAGE_POINTS
 from aplab.app.data.options import Reading, ReadOptions
 from aplab.app.data.settings import Settings, with_preferences
 from aplab.app.model.setup import Setup
@@ -72,11 +72,6 @@ def upload_preferences(state: State, /, filename: str, content: Base64Bytes) -> 
     with remember(state):
         state.apply(Setup(*with_preferences(state.dataset, state.settings, values)))
     state.notice = Notice(f"Read the preferences from {filename[:80]}.")
-
-
-def refuse_large_file(state: State, /, filename: str) -> None:
-    limit = PAGE_BYTES // MEGABYTE
-    raise ValueError(f"{filename[:80]} is too large: the page takes files up to {limit} MB.")
 
 
 def _read(

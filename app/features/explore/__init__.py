@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from aplab.app.model.feature import Feature
+from aplab.app.model.feature import Feature, commands_in
 from aplab.app.model.jobs import Job, Work
 from aplab.app.model.state import State
 from aplab.app.model.view import ExploreTool
 from aplab.app.scene.markup import html
 
-from . import beat, clusters, compare, curve, landscape, medoids, refinement
-from . import commands as do
+from . import beat, clusters, commands, compare, curve, landscape, medoids, refinement
 
 JOB = "explore"  # shared by the tools, so that leaving one stops its work
 
@@ -44,11 +43,7 @@ def _tab(state: State) -> str:
 
 CURVE = Feature(reconcile=curve.count_clusters, render=curve.render, reveals_results=True)
 EXPLORE = Feature(
-    commands=(
-        *(do.explore, do.run_survey, do.colour_map, do.open_cell, do.climb_map),
-        *(do.pin_run, do.swap_pinned, do.find_clusters, do.open_found),
-        *(do.pick_exemplars, do.toggle_pick, do.show_refinement),
-    ),
+    commands=commands_in(commands),
     reconcile=_start_work,
     tab=("explore", _tab),
     reveals_results=True,

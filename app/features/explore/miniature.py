@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
+from aplab.app.model.colours import UNDECIDED
 from aplab.app.model.run import Run
 from aplab.app.scene.markup import html
-from aplab.app.scene.palette import UNDECIDED
 from aplab.engine import Clustering
 
 WIDTH, HEIGHT, MARGIN = 200, 100, 8

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from aplab.app.data.catalog import example
-from aplab.app.data.dataset import Dataset
+from aplab.app.data.dataset import Dataset, column_names
 from aplab.app.data.settings import Settings
 from aplab.app.model.setup import Setup, Source
 
@@ -72,6 +72,5 @@ def _typed_in(points: dict[str, tuple[float, ...]]) -> Dataset:
     width, *others = {len(coordinates) for coordinates in points.values()}
     if others:
         raise ValueError("Every point needs the same number of coordinates.")
-    columns = ("x", "y")[:width] if width <= 2 else tuple(f"x{n + 1}" for n in range(width))
     table = np.array(list(points.values()), dtype=np.float64)
-    return Dataset("Lesson points", tuple(points), table, columns=columns)
+    return Dataset("Lesson points", tuple(points), table, columns=column_names(width))

@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 
-from aplab.app.model.feature import Feature
+from aplab.app.model.feature import Feature, commands_in
 
-from . import address_bar
-from . import commands as do
+from . import address_bar, commands
 from .visit import Sharing
 
 
 def sharing(others: Sequence[Feature], has_address: bool, class_address: str | None) -> Feature:
     """The other features add their own fields to a link."""
     return Feature(
-        commands=(do.share, do.open_link, do.open_scenario, do.save_scenario, do.report_unkept),
+        commands=commands_in(commands),
         part=lambda: Sharing(others, has_address, class_address),
-        arrive=do.open_stored_link,
+        arrive=commands.open_stored_link,
         reconcile=address_bar.keep_up,
         render=address_bar.render,
     )

@@ -44,10 +44,3 @@ def open_scenario(state: State, /, filename: str, content: Base64Bytes) -> None:
 def save_scenario(state: State, /) -> None:
     view, cursor, host = SharedView.of(state).for_others(), cursor_of(state.place), state.host
     prepare(state, lambda: iter([write_scenario(view, cursor, host)]))
-
-
-def report_unkept(state: State, /) -> None:
-    raise ValueError(
-        "This browser cannot keep these data, so reloading the page would lose them. "
-        "Save a scenario file under Share."
-    )

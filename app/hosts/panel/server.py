@@ -16,7 +16,7 @@ from threading import Thread
 import panel as pn
 from bokeh.core.templates import get_env
 from bokeh.events import ConnectionLost
-from panel.io.resources import DIST_DIR
+from panel.io.resources import DIST_DIR, LOCAL_DIST
 from tornado.web import StaticFileHandler
 
 from aplab.app.data.limits import MEGABYTE
@@ -56,6 +56,9 @@ class Classroom:
 
     def page(self) -> LabView:
         document, visit = pn.state.curdoc, Visit(self._budget)
+        pn.state.rel_path = (
+            "panel"  # where its styles are, since static/ misses them under a prefix
+        )
         document.template = self._template
         # A lost connection is the player's business.
         document.config.update(reconnect_session=False, notify_connection_status=False)
@@ -79,7 +82,8 @@ class Classroom:
 
     def _listen(self, site: Site) -> pn.io.server.Server:
         # The page's links are relative, so a proxy may pass the prefix on or strip it.
-        prefix, scripts = re.escape(site.prefix), "|".join(map(re.escape, handlers.SCRIPTS))
+        anywhere = f"(?:{re.escape(site.prefix)})?"
+        scripts = "|".join(map(re.escape, handlers.SCRIPTS))
         gate = Gate(site, self._budget, self._home.dataset, lambda: self.server.get_sessions())
         try:
             return pn.serve(
@@ -90,13 +94,9 @@ class Classroom:
                 auth_provider=gate,
                 websocket_origin="*",  # the gate is stricter than a list can be
                 extra_patterns=[
-                    (f"(?:{prefix})?/health", handlers.Health),
-                    (f"(?:{prefix})?/scripts/({scripts})", handlers.Script),
-                    (
-                        f"{prefix}/static/extensions/panel/(.*)",
-                        StaticFileHandler,
-                        {"path": DIST_DIR},
-                    ),
+                    (f"{anywhere}/health", handlers.Health),
+                    (f"{anywhere}/scripts/({scripts})", handlers.Script),
+                    (f"{anywhere}/panel/{LOCAL_DIST}(.*)", StaticFileHandler, {"path": DIST_DIR}),
                 ],
                 http_server_kwargs={"max_body_size": PIECE},
                 compress_response=True,
@@ -105,8 +105,6 @@ class Classroom:
                 keep_alive_milliseconds=0,
                 unused_session_lifetime_milliseconds=10_000,
                 check_unused_sessions_milliseconds=5_000,
-                include_headers=[],
-                include_cookies=[],
                 **dict.fromkeys(("location", "show", "start", "verbose"), False),
             )
         except OSError as error:

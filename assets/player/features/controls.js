@@ -27,10 +27,16 @@ export function controls(lab) {
     if (!file) return;
     const filename = file.name;
     field.value = "";
-    if (file.size > Number(field.dataset.limit)) return lab.command("refuse_large_file", { filename });
+    if (file.size > Number(field.dataset.limit)) return refuse(filename, field);
     const reader = new FileReader();
     reader.onload = () => relay(field, { filename, content: String(reader.result).split(",")[1] ?? "" });
     reader.readAsDataURL(file);
+  }
+
+  /** @param {string} what @param {HTMLElement} control */
+  function refuse(what, control) {
+    const megabytes = Number(control.dataset.limit) / 1e6;
+    lab.command("refuse", { reason: `${what.slice(0, 80)} is too large: the page takes files up to ${megabytes} MB.` });
   }
 
   /** @param {string} type @param {(field: HTMLInputElement) => void} listener */
@@ -71,7 +77,7 @@ export function controls(lab) {
     event.preventDefault();
     const fields = Object.fromEntries(new FormData(form, event.submitter));
     const isTooLarge = JSON.stringify(fields).length > Number(form.dataset.limit);
-    if (isTooLarge) lab.command("refuse_large_file", { filename: "The pasted text" });
+    if (isTooLarge) refuse("The pasted text", form);
     else relay(form, fields);
   });
 

@@ -4,6 +4,8 @@ import { keptData } from "../core/storage.js";
 
 // Safari allows 100 changes of address in 30 s: 20 at once and then one every 400 ms stay below.
 const ADDRESS_PACE = { period: 30_000, atOnce: 20, gap: 400, gapInPlay: 1000 };
+const NOT_KEPT =
+  "This browser cannot keep these data, so reloading the page would lose them. Save a scenario file under Share.";
 
 /** @param {import("../core/lab.js").Lab} lab */
 export function link(lab) {
@@ -56,7 +58,7 @@ export function link(lab) {
   lab.on("link-scene", (part) => (scene = part));
   lab.on("link-data", (parts) => (data = parts));
   lab.on("link-refused", () => (fallback = address()));
-  lab.on("keep", (record) => keptData.put(record).catch(() => lab.command("report_unkept")));
+  lab.on("keep", (record) => keptData.put(record).catch(() => lab.command("refuse", { reason: NOT_KEPT })));
   lab.on("cursor", writeSoon);
   lab.on("update", () => {
     isOpen = lab.answered >= awaited;
