@@ -1,6 +1,7 @@
-"""The visualizer inside a Jupyter notebook."""
+"""The visualizer for notebooks and Panel apps."""
 
 import sys
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -9,12 +10,12 @@ import pandas as pd
 import panel as pn
 from numpy.typing import ArrayLike
 
-from aplab.app.data.dataset import Dataset
+from aplab.app.data.dataset import Dataset, column_names
+from aplab.app.data.limits import PAGE_POINTS
 from aplab.app.data.settings import Settings, with_preferences
-from aplab.app.reading import PAGE_POINTS
+from aplab.app.hosts.panel.lab import Lab
+from aplab.app.model.setup import Setup, Source
 from aplab.app.reading.labels import tidy, unique
-from aplab.app.state import Setup, Source, State
-from aplab.app.views.lab import Lab
 from aplab.engine.checks import (
     checked_damping,
     checked_points,
@@ -37,7 +38,7 @@ def show(
     metric: Metric = Settings.metric,
     standardize: bool = False,
 ) -> Lab:
-    """The visualizer for some points, as the value of a notebook cell.
+    """The visualizer for some points, as a Panel component.
 
     `points` is an array or a DataFrame with a row for each point; give a square `similarity`
     matrix instead, or neither for the first example. A DataFrame's numeric columns are the
@@ -51,12 +52,15 @@ def show(
     own = None if preference is None else checked_preference(preference, len(setup.dataset))
     settings = Settings(damping=checked_damping(damping), metric=metric, standardize=standardize)
     dataset, settings = with_preferences(setup.dataset, settings, own)
-    state = State(Setup(dataset, settings, setup.source if dataset is setup.dataset else None))
+    setup = Setup(dataset, settings, setup.source if dataset is setup.dataset else None)
+    lab = Lab(setup, sizing_mode="stretch_width")
     # One cell's output holds the scripts, since two copies collide when the page is reloaded.
     # Running that cell again discards them. They are inline, so that no network is needed.
-    if _running_cell() == _first_cell():
+    if "IPython" in sys.modules and _running_cell() == _first_cell():
         pn.extension(inline=True)
-    return Lab(state, owns_page=False, sizing_mode="stretch_width")
+        if pn.config.comms != "default":  # jupyter_bokeh draws without waiting for the scripts
+            time.sleep(1)
+    return lab
 
 
 def _running_cell() -> object:
@@ -99,7 +103,7 @@ def _dataset(
     dataset = Dataset("My data", _names(names, len(values)), note=note)
     if points is None:
         return replace(dataset, similarity=values)
-    return replace(dataset, points=values, columns=columns or _column_names(values.shape[1]))
+    return replace(dataset, points=values, columns=columns or column_names(values.shape[1]))
 
 
 def _names(given: Iterable[object] | None, count: int) -> tuple[str, ...]:
@@ -109,7 +113,3 @@ def _names(given: Iterable[object] | None, count: int) -> tuple[str, ...]:
     if len(names) != count:
         raise ValueError(f"There are {len(names):,} names for {count:,} points.")
     return unique(names)
-
-
-def _column_names(count: int) -> tuple[str, ...]:
-    return ("x", "y")[:count] if count <= 2 else tuple(f"x{n}" for n in range(1, count + 1))

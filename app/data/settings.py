@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from aplab.app.data.dataset import Dataset
 from aplab.engine import AffinityPropagation, similarities
 from aplab.engine.arrays import Floats
 from aplab.engine.problem import links, median_similarity, typical_nearest
 from aplab.engine.propagation import DEFAULT_DAMPING
 from aplab.engine.similarity import Metric
+
+from .dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Settings:
     metric: Metric = "sqeuclidean"
     standardize: bool = False
     naive_stop: bool = False  # scikit-learn's stopping rule, to show what is wrong with it
+
+    @property
+    def measure(self) -> tuple[Metric, bool]:
+        """What the similarities depend on."""
+        return self.metric, self.standardize
 
 
 class Similarities:
@@ -70,10 +76,6 @@ class Similarities:
         values = links(self.S)
         worst, best = (values.min(), values.max()) if values.size else (0.0, 0.0)
         return float(worst), float(best), typical_nearest(self.S)
-
-
-def start_run(dataset: Dataset, settings: Settings) -> AffinityPropagation:
-    return Similarities(dataset, settings).start_run(settings)
 
 
 def with_preferences(

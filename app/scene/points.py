@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from aplab.app.scene.moment import Moment
-from aplab.app.scene.names import full_names
-from aplab.app.scene.palette import INK, UNDECIDED
-from aplab.app.scene.roles import Role, own_preferences, roles_in_selection
-from aplab.app.scene.stage import Columns, table
+from aplab.app.model.colours import UNDECIDED
+
+from .moment import Moment
+from .names import full_names
+from .palette import INK
+from .roles import Role, own_preferences
+from .stage import Columns, table
 
 NAMED_BESIDE_UP_TO = 30
 MOST_NAMED_EXEMPLARS = 60
@@ -16,8 +18,7 @@ TAG_SIZE = 13
 TextRow = tuple[float, float, str, str, float]
 
 
-def points(moment: Moment) -> dict[str, Columns]:
-    selected = roles_in_selection(moment)
+def points(moment: Moment, selected: dict[int, Role]) -> dict[str, Columns]:
     roles = own_preferences(moment)
     for i, role in selected.items():
         tags = [roles[i].tag, role.tag] if i in roles else [role.tag]
