@@ -37,7 +37,7 @@ from aplab.engine.plain import Plain
 from aplab.engine.sizes import link_bands, worst_links
 
 NEIGHBOURS = 8  # about how many pairs of each row are active from the start
-CROWDED = 0.4  # of all pairs: with more of them active, whole matrices are quicker and smaller
+CROWDED = 0.55  # of all pairs: with more of them active, whole matrices are quicker and smaller
 MANY = 0.1  # of the rows: with more idle runners-up, storing them is quicker than finding them
 # Activating takes as long as an iteration, so when one row needs it, it is done generously: for
 # all the rows that are NEARLY in need, and with some to SPARE. Both are shares of a row's reach.
