@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 FOLDERS := $(shell find app assets engine -type d -not -name __pycache__)
 INSTALL := $(BIN)/python -m pip install --quiet --config-settings editable_mode=strict --editable
 
-.PHONY: run test lint benchmark pictures
+.PHONY: python run test lint benchmark pictures
 
 run: $(VENV)/installed
 	$(BIN)/aplab $(ARGS)
@@ -28,14 +28,18 @@ benchmark: $(VENV)/installed-dev
 pictures: $(VENV)/installed-dev
 	$(BIN)/python -m docs.record
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+# The check comes first, since an environment made by too old a Python would keep failing.
+RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+python:
+	@$(BIN)/python $(RECENT) 2>/dev/null && exit; \
+	$(PYTHON) $(RECENT) || { echo "Affinity Lab needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12" >&2; exit 1; }; \
+	$(PYTHON) -m venv --clear $(VENV)
 
-$(VENV)/installed: pyproject.toml $(FOLDERS) | $(BIN)/python
+$(VENV)/installed: pyproject.toml $(FOLDERS) | python
 	$(INSTALL) .
 	touch $@
 
-$(VENV)/installed-dev: pyproject.toml $(FOLDERS) | $(BIN)/python
+$(VENV)/installed-dev: pyproject.toml $(FOLDERS) | python
 	$(INSTALL) ".[dev]"
 	touch $@ $(VENV)/installed
 

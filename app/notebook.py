@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 from aplab.app.data.dataset import Dataset, column_names
 from aplab.app.data.limits import PAGE_POINTS
 from aplab.app.data.settings import Settings, with_preferences
+from aplab.app.data.words import unique
 from aplab.app.hosts.panel.lab import Lab
 from aplab.app.model.setup import Setup, Source
-from aplab.app.reading.labels import tidy, unique
+from aplab.app.reading.labels import tidy
 from aplab.engine.checks import (
     checked_damping,
     checked_points,
@@ -46,13 +47,13 @@ def show(
     or one for each point, and by default the median similarity.
     """
     if points is None and similarity is None and names is None:
-        setup = Setup.of_example(Source("groups"))
+        setup = Setup.of_example(Source.opening())
     else:
         setup = Setup(_dataset(points, similarity, names), Settings())
     own = None if preference is None else checked_preference(preference, len(setup.dataset))
     settings = Settings(damping=checked_damping(damping), metric=metric, standardize=standardize)
     dataset, settings = with_preferences(setup.dataset, settings, own)
-    setup = Setup(dataset, settings, setup.source if dataset is setup.dataset else None)
+    setup = Setup(dataset, settings, setup.source)
     lab = Lab(setup, sizing_mode="stretch_width")
     # One cell's output holds the scripts, since two copies collide when the page is reloaded.
     # Running that cell again discards them. They are inline, so that no network is needed.

@@ -11,9 +11,6 @@ from aplab.engine.arrays import Floats, frozen
 from aplab.engine.cells import Cells, WithDiagonal
 from aplab.engine.checks import checked_preference
 from aplab.engine.matrix import SimilarityMatrix
-from aplab.engine.sizes import links, median_similarity, typical_nearest
-
-__all__ = ["Problem", "links", "median_similarity", "typical_nearest"]
 
 
 @dataclass(frozen=True, eq=False)

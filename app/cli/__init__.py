@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from . import cluster, export, lessons, serve
 
@@ -28,10 +29,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_arguments(subparser)
         subparser.set_defaults(main=module.main)
     args = parser.parse_args(words)
+    if isinstance(sys.stdout, TextIOWrapper):  # one name must not cost the whole result
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(args.main(args))
     except (ValueError, OSError) as error:
         print(f"aplab: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print("aplab: there is not enough memory for that. Use fewer points.", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED

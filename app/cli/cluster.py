@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 DID_NOT_CONVERGE, NO_SUCH_COUNT = 3, 4
 MOST_MEMBERS = 20
+MOST_RETRIED = 500  # points
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,6 @@ def main(args: argparse.Namespace) -> int:
         settings = replace(settings, preference=preference)
     shared = similarities.median if settings.preference is None else settings.preference
     ap = similarities.start_run(settings)
-    del similarities  # the run has its own copy of a matrix that may be large
     best = optimum(ap.problem) if args.optimum else None
     _run(ap)
     result = ap.refined() if args.refine else ap.clustering()
@@ -52,8 +52,16 @@ def main(args: argparse.Namespace) -> int:
     else:
         print(_as_text(dataset, ap, shared, result, best))
     if not ap.converged:
-        print("aplab: it did not converge. Try a higher --damping, such as 0.9.", file=sys.stderr)
+        print(f"aplab: it did not converge. {_advice(similarities, settings)}", file=sys.stderr)
     return 0 if ap.converged else DID_NOT_CONVERGE
+
+
+def _advice(similarities: "Similarities", settings: "Settings") -> str:
+    from aplab.app.data.remedy import finding_remedy
+
+    if len(similarities.matrix) > MOST_RETRIED:
+        return "No other --damping or --preference was tried, as that is slow on so many points."
+    return next(filter(None, finding_remedy(similarities, settings))).text.replace("−", "-")
 
 
 def _run(ap: "AffinityPropagation") -> None:
@@ -76,7 +84,7 @@ def _search(similarities: "Similarities", settings: "Settings", wanted: int) -> 
     from aplab.engine.search import searching
 
     fixed = similarities.fixed_preferences(settings.preference)
-    steps = searching(similarities.S, wanted, settings.damping, fixed=fixed)
+    steps = searching(similarities.matrix, wanted, settings.damping, fixed=fixed)
     *_, search = tqdm(steps, "searching", bar_format="{desc} {elapsed}", leave=False, disable=None)
     if search.found:
         return search.found.preference
@@ -96,6 +104,7 @@ def _as_data(
         "preference": preference,
         "exemplars": result.exemplars.tolist(),
         "labels": result.labels.tolist(),
+        "unassigned": result.unassigned.tolist(),
         "net_similarity": result.net_similarity if math.isfinite(result.net_similarity) else None,
     }
     if best:
@@ -126,10 +135,11 @@ def _as_text(
         f"{outcome} after {counted(ap.iteration, 'iteration')} ({setting}, damping {ap.damping}).",
         f"{counted(len(result.exemplars), 'exemplar')}, net similarity {result.net_similarity:.9g}",
     ]
-    for k in result.exemplars:
+    titles = {k: names[k] for k in result.exemplars}
+    for k, title in (titles | ({-1: "In no cluster"} if len(result.unassigned) else {})).items():
         members = [names[i] for i in (result.labels == k).nonzero()[0]]
         more = ", ..." if len(members) > MOST_MEMBERS else ""
-        lines.append(f"  {names[k]} ({len(members)}): {', '.join(members[:MOST_MEMBERS])}{more}")
+        lines.append(f"  {title} ({len(members)}): {', '.join(members[:MOST_MEMBERS])}{more}")
     if best:
         title = "Exact optimum" if best.proved else "Best found in the time limit (not proved)"
         chosen = ", ".join(names[k] for k in best.exemplars)

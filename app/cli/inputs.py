@@ -61,9 +61,9 @@ def _dataset(args: argparse.Namespace, max_points: int, max_bytes: int | None) -
     from aplab.app.reading import NeedsChoice, ReadOptions, read_dataset
 
     if args.file is None:
-        from aplab.app.data.catalog import example
+        from aplab.app.data.catalog import EXAMPLES, example
 
-        return example("groups")
+        return example("groups", seed=EXAMPLES["groups"].opening_seed)
     options = ReadOptions(
         **{field.name: getattr(args, field.name) for field in fields(ReadOptions)}
     )

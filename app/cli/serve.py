@@ -22,19 +22,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
     add("--public-url", metavar="URL", help="what visitors type, with any path prefix of a proxy")
     add("--listen", metavar="IP", help="default: 127.0.0.1, or 0.0.0.0 with --share")
-    add("--memory", type=int, default=2000, metavar="MB", help="for all visitors; default: 2000")
+    add(
+        "--memory",
+        type=int,
+        metavar="MB",
+        help="for all visitors; default: 2000, less in a small container",
+    )
     inputs.add_data_arguments(parser)
 
 
 def main(args: argparse.Namespace) -> int:
     from aplab.app.features.lessons.library import Library
     from aplab.app.hosts.panel.addresses import EVERYWHERE, LOOPBACK, Site
+    from aplab.app.hosts.panel.budget import default_megabytes
     from aplab.app.hosts.panel.server import serve
 
     library, home = Library(args.lessons), page_setup(args)
     listen = args.listen or (EVERYWHERE if args.share else LOOPBACK)
     site = Site(args.port, listen, args.public_url, args.share)
-    serve(home, site, library, open_browser=not args.no_browser, megabytes=args.memory)
+    megabytes = default_megabytes() if args.memory is None else args.memory
+    serve(home, site, library, open_browser=not args.no_browser, megabytes=megabytes)
     return 0
 
 
@@ -44,7 +51,7 @@ def page_setup(args: argparse.Namespace) -> "Setup":
     from aplab.app.model.setup import Setup, Source
 
     dataset, settings = inputs.load(args, max_points=PAGE_POINTS, max_bytes=PAGE_BYTES)
-    return Setup(dataset, settings, None if args.file or args.preferences else Source("groups"))
+    return Setup(dataset, settings, None if args.file else Source.opening())
 
 
 def _port(text: str) -> int:

@@ -22,13 +22,16 @@ class Example:
     group: Literal["Point sets", "Applications"]
     default_size: int | None  # None: fixed data, with no size or reshuffle control
     build: Callable[[int, int], Dataset] = field(repr=False)  # from a size and a seed
+    opening_seed: int = 0
 
 
-def _point_set(title: str, draw: Callable[[int, int], Floats], size: int, note: str) -> Example:
+def _point_set(
+    title: str, draw: Callable[[int, int], Floats], size: int, note: str, opening_seed: int = 0
+) -> Example:
     def build(size: int, seed: int) -> Dataset:
         return Dataset(title, letter_names(size), draw(size, seed), columns=("x", "y"), note=note)
 
-    return Example(title, "Point sets", size, build)
+    return Example(title, "Point sets", size, build, opening_seed)
 
 
 def _line(title: str, note: str) -> Example:
@@ -50,6 +53,7 @@ EXAMPLES: dict[str, Example] = {
         point_sets.groups,
         21,
         "Nobody says how many groups there are: the exemplars emerge from the messages.",
+        opening_seed=45,  # every preference on its slider converges
     ),
     "unequal": _point_set(
         "Unequal groups",

@@ -1,7 +1,9 @@
 """The things to be clustered, wherever they came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from aplab.engine.arrays import Floats
 from aplab.engine.similarity import Metric
@@ -36,9 +38,25 @@ class Dataset:
         return len(self.names)
 
     @property
+    def values(self) -> Floats:
+        """The points or the similarities. Copies that differ only in preferences share them."""
+        values = self.similarity if self.points is None else self.points
+        if values is None:
+            raise ValueError("A dataset needs points or similarities.")
+        return values
+
+    @property
     def nbytes(self) -> int:
-        arrays = (array for array in (self.points, self.similarity) if array is not None)
-        return sum(array.nbytes for array in arrays) + sum(map(len, self.names))
+        return self.values.nbytes + sum(map(len, self.names))
+
+    def weighted(self, own: Floats | None) -> "Dataset":
+        if own is not None and np.isnan(own).all():
+            own = None
+        return self if own is self.own_preferences else replace(self, own_preferences=own)
+
+    def preferences_or_nan(self) -> Floats:
+        own = self.own_preferences
+        return np.full(len(self), np.nan) if own is None else own.copy()
 
 
 def column_names(count: int) -> tuple[str, ...]:

@@ -34,6 +34,8 @@ def written_number(text: str, decimal: Decimal = ".") -> float:
 def typed_number(text: str) -> float:
     """One number on its own, so that no others tell which the decimal mark is."""
     plain = text.replace(" ", "")
+    if not plain:
+        raise ValueError("Type a number.")
     as_point, as_comma = written_number(plain, "."), written_number(plain, ",")
     if math.isnan(as_point) and math.isnan(as_comma):
         raise ValueError(f"“{text[:40]}” is not a number.")

@@ -25,8 +25,13 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Reading:
-    dataset: Dataset  # its note says how the file was read
+class HowRead:
     options: ReadOptions  # with the reader's decisions filled in
     all_columns: tuple[str, ...]
     numeric_columns: tuple[str, ...]
+    sheets: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reading(HowRead):
+    dataset: Dataset  # its note says how the file was read

@@ -1,13 +1,11 @@
 """From a dataset and its settings to a run: the one path for page, lessons and command line."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from aplab.engine import AffinityPropagation, similarities
+from aplab.engine import AffinityPropagation, SimilarityMatrix
 from aplab.engine.arrays import Floats
-from aplab.engine.problem import links, median_similarity, typical_nearest
 from aplab.engine.propagation import DEFAULT_DAMPING
 from aplab.engine.similarity import Metric
 
@@ -33,26 +31,27 @@ class Similarities:
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset = dataset
-        if dataset.points is not None:
-            self.S = similarities(dataset.points, settings.metric, standardize=settings.standardize)
-        elif dataset.similarity is not None:
-            self.S = dataset.similarity
+        if dataset.points is None:
+            self.matrix = SimilarityMatrix.of(dataset.values)
         else:
-            raise ValueError("A dataset needs points or similarities.")
+            metric, standardize = settings.measure
+            self.matrix = SimilarityMatrix.of_points(
+                dataset.points, metric, standardize=standardize
+            )
 
-    @cached_property
+    @property
     def median(self) -> float:
-        return median_similarity(self.S)
+        return self.matrix.median
 
     def preferences(self, shared: float | None) -> Floats:
         """One finite preference per point."""
         shared = self.median if shared is None else shared
         own = self.dataset.own_preferences
         if own is None:
-            return np.full(len(self.S), shared)
+            return np.full(len(self.matrix), shared)
         values = np.where(np.isnan(own), shared, own)
         if np.isinf(own).any():
-            worst, best, margin = self._extremes
+            (worst, best), margin = self.matrix.extremes, self.matrix.sizes.nearest
             # Above every similarity a point always prefers itself. Far enough below them,
             # not even every other point's vote could pay for it.
             ordinary = np.append(values[np.isfinite(values)], worst)
@@ -68,14 +67,8 @@ class Similarities:
     def start_run(self, settings: Settings) -> AffinityPropagation:
         preferences = self.preferences(settings.preference)
         return AffinityPropagation.from_similarity(
-            self.S, preferences, settings.damping, naive_stop=settings.naive_stop
+            self.matrix, preferences, settings.damping, naive_stop=settings.naive_stop
         )
-
-    @cached_property
-    def _extremes(self) -> tuple[float, float, float]:
-        values = links(self.S)
-        worst, best = (values.min(), values.max()) if values.size else (0.0, 0.0)
-        return float(worst), float(best), typical_nearest(self.S)
 
 
 def with_preferences(
@@ -83,9 +76,5 @@ def with_preferences(
 ) -> tuple[Dataset, Settings]:
     """Give each point its preference. If all are the same, that is simply the shared one."""
     if values is not None and np.isfinite(values[0]) and (values == values[0]).all():
-        return replace(dataset, own_preferences=None), replace(
-            settings, preference=float(values[0])
-        )
-    if values is not dataset.own_preferences:
-        dataset = replace(dataset, own_preferences=values)
-    return dataset, settings
+        return dataset.weighted(None), replace(settings, preference=float(values[0]))
+    return dataset.weighted(values), settings

@@ -34,6 +34,8 @@ class Job:
                     return
         except ValueError as error:
             self.error = str(error)
+        except MemoryError:
+            self.error = "There is not enough memory for that. Use fewer points."
         except Exception:
             logging.getLogger("aplab").exception("A job failed")
             self.error = "That could not be worked out."

@@ -24,7 +24,7 @@ class PreparedData:
 
     @cached_property
     def scale(self) -> PreferenceScale:
-        return PreferenceScale.of(self.similarities.S)
+        return PreferenceScale.of(self.similarities.matrix)
 
     def drawable_points(self) -> Floats:
         if self.dataset.points is None or not self.is_drawable:

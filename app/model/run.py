@@ -19,7 +19,7 @@ from .colours import ClusterColours
 from .prepared import PreparedData
 from .view import Phase, Place, View
 
-SNAPSHOT_BYTES = 10**6  # enough for the whole of a small run, which then needs no replay
+SNAPSHOT_BYTES = 2 * 10**6  # enough for the whole of a small run, which then needs no replay
 
 Result = TypeVar("Result")
 
@@ -32,10 +32,14 @@ class Run:
         self.colours = colours or ClusterColours(prepared.layout.xy)
         self.key = (prepared.id, settings)
         self.awaited = 0  # the iteration that the viewer is at, which then needs no replay
-        self._leader = self._follower = prepared.similarities.start_run(settings)
+        self._leader = prepared.similarities.start_run(settings)
+        self._follower = self._leader.twin()
         self.problem, self.history = self._leader.problem, self._leader.history
-        self._room = SNAPSHOT_BYTES // (2 * self.problem.S.nbytes + 1000)
-        self._snapshots: LRUCache[int, Snapshot] = LRUCache(max(2, self._room))
+        room = max(SNAPSHOT_BYTES, 4 * len(self.problem) ** 2)
+        self._snapshots: LRUCache[int, Snapshot] = LRUCache(
+            room,
+            lambda snapshot: min(snapshot.messages.nbytes + 1000, room // 2),  # two always fit
+        )
         self._derived: dict[object, Any] = {}
 
     @property
@@ -63,9 +67,7 @@ class Run:
     @cached_property
     def stakes(self) -> float:
         """What a point typically gains by not being an exemplar: the size of a large message."""
-        S = self.problem.S
-        best = S.max(axis=1, where=~np.eye(len(S), dtype=bool), initial=-np.inf)
-        gaps = np.abs(best - S.diagonal())
+        gaps = np.abs(self.problem.matrix.best_links - self.problem.preferences)
         gaps = gaps[np.isfinite(gaps)]
         return max(self.problem.nearest, float(np.median(gaps)) if gaps.size else 0.0)
 
@@ -86,10 +88,10 @@ class Run:
         while not self.finished:
             iteration = self._leader.step().iteration
             if self.finished:
-                self._follower = self._leader
                 self.colours.of(self._leader.exemplars)  # the winners get the first colours
-            if iteration < self._room or self.awaited - 1 <= iteration <= self.awaited:
-                self._keep(self._leader)
+            has_room = self._snapshots.currsize < self._snapshots.maxsize / 2
+            if has_room or self.awaited - 1 <= iteration <= self.awaited:
+                self._snapshots[iteration] = self._leader.snapshot()
             if monotonic() > deadline or (iteration == self.awaited and deadline < math.inf):
                 return
 
@@ -97,32 +99,19 @@ class Run:
         """Replay towards an iteration. None means that there was not time to get there."""
         if snapshot := self._snapshots.get(iteration):
             return snapshot
-        if self._follower is self._leader and not self.finished:
-            self._follower = self._leader.twin()
-        ap, saved = self._follower, self.history.checkpoint_before(iteration)[0]
+        ap = self._leader if self._leader.iteration == iteration else self._follower
+        saved = self.history.checkpoint_before(iteration).progress.iteration
         if not saved <= ap.iteration <= iteration:
             ap.seek(saved)
         while ap.iteration < iteration:
-            ap.step()
-            if ap.iteration < iteration and monotonic() > deadline:
+            if ap.step().iteration < iteration and monotonic() > deadline:
                 return None
-        return self._keep(ap)
-
-    def _keep(self, ap: AffinityPropagation) -> Snapshot:
-        if not self._room:  # make room first: at 2,000 points a third snapshot would be 64 MB
-            for far in self._snapshots.keys() - {ap.iteration - 1, ap.iteration + 1}:
-                del self._snapshots[far]
-        return self._snapshots.setdefault(ap.iteration, ap.snapshot())
+        return self._snapshots.setdefault(iteration, ap.snapshot())
 
     def snapshot(self, iteration: int) -> Snapshot:
         snapshot = self.reach(iteration)
         assert snapshot is not None  # there was no deadline
         return snapshot
-
-    def shed(self) -> None:
-        """Give up what a replay can bring back, because the next run needs the memory."""
-        self._snapshots.clear()
-        self._follower = self._leader
 
     def explainer(self, iteration: int) -> Explainer:
         before, after = self.snapshot(iteration - 1), self.snapshot(iteration)

@@ -1,6 +1,6 @@
 """Everything that one visitor has set up. Commands change it; rendering only reads it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from aplab.app.data.dataset import Dataset
@@ -11,7 +11,7 @@ from .host import Host
 from .jobs import Jobs
 from .prepared import PreparedData, is_small, prepare
 from .run import Run
-from .setup import MAX_DAMPING, Setup, Source
+from .setup import MAX_DAMPING, InBrowser, Setup, Source
 from .view import Place, View
 
 Part = TypeVar("Part")
@@ -20,6 +20,10 @@ Part = TypeVar("Part")
 class Notice(NamedTuple):
     text: str
     is_error: bool = False
+
+
+class NotHere(Exception):
+    """The browser is to repeat its command, with what it keeps under this key."""
 
 
 class Workspace(NamedTuple):
@@ -33,7 +37,7 @@ class Workspace(NamedTuple):
 
 class State:
     def __init__(self, home: Setup | None, host: Host, parts: Iterable[object] = ()) -> None:
-        self.home = home or Setup.of_example(Source("groups"))  # what a bare address opens
+        self.home = home or Setup.of_example(Source.opening())  # what a bare address opens
         self.host, self.jobs = host, Jobs(host)
         self.view, self.place = View(), Place()
         self.jumps = 0  # how often the cursor has been moved from here, not in the browser
@@ -41,6 +45,10 @@ class State:
         self.halted = False  # the visitor stopped a long run
         self.outbox: list[tuple[str, object]] = []  # one-off events for the browser
         self.aside: Workspace | None = None
+        self.own: dict[str, Setup | InBrowser] = {}  # the visitor's data sets, the latest last
+        self.kept: Mapping[str, str | None] = {}  # what came with the command in hand
+        self.is_dragging = False  # a slider is still held
+        self._handed: tuple[Setup, tuple[int, ...]] | None = None
         self._visit_parts: dict[type, Any] = {type(part): part for part in parts}
         self._workspace_parts: dict[type, Any] = {}
         self.setup, self.run = self.home, self._start_run(self.home, None)
@@ -71,6 +79,9 @@ class State:
         if setup.dataset is not self.dataset or setup.settings != self.settings:
             self.run, self.halted = self._start_run(setup, self.run), False
         self.setup, self.view = setup, view
+        if setup.own:
+            self.own.pop(setup.own, None)
+            self.own[setup.own] = setup
 
     def start_over(self, setup: Setup) -> None:
         """Switch to other points, to which the selection and the cursor do not apply."""
@@ -82,12 +93,28 @@ class State:
         """Show something in a clean workspace, with the visitor's own put aside."""
         own = self.aside or Workspace(self.setup, self.view, self.place, self._workspace_parts)
         self._enter(Workspace(setup, view, place, {}))
-        self.aside = own
+        self.aside, self._handed = own, None
 
     def give_back(self) -> None:
         if self.aside:
             self._enter(self.aside)
             self.aside = None
+
+    def fetch(self, key: str) -> str:
+        """Something that the browser keeps. Ask before changing anything."""
+        if key not in self.kept:
+            raise NotHere(key)
+        if (text := self.kept[key]) is None:
+            raise ValueError("This browser no longer has those data.")
+        return text
+
+    def hand_over(self) -> None:
+        """Note that the visitor was given these settings and picks, and did not find them."""
+        self._handed = self.setup, self.view.picks
+
+    @property
+    def is_handed(self) -> bool:
+        return self._handed == (self.setup, self.view.picks)
 
     def look(self, **changes: object) -> None:
         self.apply(self.setup, self.view.but(**changes))
@@ -110,8 +137,6 @@ class State:
         if not 0 <= settings.damping <= MAX_DAMPING:
             raise ValueError(f"The damping goes from 0 to {MAX_DAMPING}.")
         self.host.admit_data(dataset)
-        if old:
-            old.shed()
         if old and old.dataset is dataset and old.settings.measure == settings.measure:
             prepared = old.prepared
         else:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from .setup import Setup
+from .setup import InBrowser, Setup, loaded
 from .state import State
 from .view import View
 
@@ -16,7 +16,7 @@ UNDO_BYTES = 40 * 2**20
 class Change(NamedTuple):
     """What there was on the other side of a change."""
 
-    setup: Setup
+    setup: Setup | InBrowser
     view: View
     is_edit: bool  # of the same data, so that undoing it leaves the sliders where they are
 
@@ -26,13 +26,9 @@ class Edits:
     done: list[Change] = field(default_factory=list)
     undone: list[Change] = field(default_factory=list)
 
-    @property
-    def own(self) -> Setup | None:
-        """The latest data that were the visitor's own."""
-        return next((then.setup for then in self.done[::-1] if not then.setup.source), None)
-
     def size(self) -> int:
-        return sum(data.nbytes for data in {change.setup.dataset for change in self.done})
+        setups = (change.setup for change in self.done if isinstance(change.setup, Setup))
+        return sum({id(setup.dataset.values): setup.nbytes for setup in setups}.values())
 
 
 @contextmanager
@@ -59,10 +55,12 @@ def redo(state: State, /) -> None:
 def _restore(state: State, source: list[Change], target: list[Change]) -> None:
     if not source:
         return
-    setup, then, is_edit = source[-1]
+    earlier, then, is_edit = source[-1]
+    setup = loaded(earlier)
     now = Change(state.setup, state.view, is_edit)
     kept = {"window": then.window, "point": then.point, "candidate": then.candidate, "picks": ()}
-    setup = replace(setup, settings=state.settings) if is_edit else setup
+    if is_edit and setup.settings.measure == state.settings.measure:  # or the units would differ
+        setup = replace(setup, settings=state.settings)
     state.apply(setup, state.view.but(**kept))
     if not state.prepared.is_drawable:
         state.look(tool="select")

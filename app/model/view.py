@@ -9,7 +9,8 @@ Tab = Literal["why", "matrices", "explore", "data", "lessons"]
 Tool = Literal["select", "draw", "erase", "pick"]
 ExploreTool = Literal["map", "compare", "clusters", "beat", "medoids", "refine"]
 MatrixName = Literal["S", "R", "A", "A+R"]
-Blank = BeforeValidator(lambda value: None if value == "" else value)  # an empty form field
+# For a form field that may be empty.
+Blank = BeforeValidator(lambda value: value.strip() or None if isinstance(value, str) else value)
 Pixels = Annotated[int, Field(ge=160, le=2400)]
 
 

@@ -66,8 +66,10 @@ def _decoded(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A table of numbers is no prose to be judged by its look, which takes UTF-8 with "−" in it
-    # for Windows-1252. With next to nothing to look at, the first encoding that fits wins.
-    match = from_bytes(content, steps=1, chunk_size=1, cp_isolation=EXCEL_ENCODINGS).best()
+    # for Windows-1252. With nothing too messy, the first encoding that fits wins.
+    match = from_bytes(
+        content, steps=1, chunk_size=1, threshold=float("inf"), cp_isolation=EXCEL_ENCODINGS
+    ).best()
     if match is None:
         raise ReadError("This is not a text file or a workbook. Save it as CSV UTF-8 or xlsx.")
     return str(match)

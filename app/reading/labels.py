@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from aplab.app.data.errors import ReadError
 from aplab.app.data.words import listed
@@ -22,18 +21,6 @@ _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 def tidy(text: str) -> str:
     """One line, safe to print, with accents stored in one way so that equal names match."""
     return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)).split())
-
-
-def unique(texts: Iterable[str]) -> tuple[str, ...]:
-    """A repeat becomes "Smith (2)"."""
-    copies: dict[str, int] = {}
-    for text in texts:
-        result = text
-        while result in copies:
-            copies[text] += 1
-            result = f"{text} ({copies[text]})"
-        copies[result] = 1
-    return tuple(copies)
 
 
 def find_column(wanted: str, labels: tuple[str, ...]) -> int:

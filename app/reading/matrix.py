@@ -7,7 +7,7 @@ import numpy as np
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import ReadError
 from aplab.app.data.options import ReadOptions
-from aplab.app.data.words import listed
+from aplab.app.data.words import listed, unique
 from aplab.app.reading import similarities
 from aplab.app.reading.columns import (
     are_whole,
@@ -16,7 +16,7 @@ from aplab.app.reading.columns import (
     is_headed_as_id,
     preferences_in,
 )
-from aplab.app.reading.labels import AXIS, unique
+from aplab.app.reading.labels import AXIS
 from aplab.app.reading.numbers import is_missing
 from aplab.app.reading.points import names_in
 from aplab.app.reading.table import Table

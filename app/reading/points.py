@@ -7,7 +7,7 @@ import numpy as np
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import NeedsChoice, ReadError
 from aplab.app.data.options import ReadOptions
-from aplab.app.data.words import listed
+from aplab.app.data.words import listed, unique
 from aplab.app.reading.columns import (
     are_whole,
     counts_rows,
@@ -15,7 +15,7 @@ from aplab.app.reading.columns import (
     is_headed_as_id,
     preferences_in,
 )
-from aplab.app.reading.labels import AXIS, CLASS, NAME, find_column, unique
+from aplab.app.reading.labels import AXIS, CLASS, NAME, find_column
 from aplab.app.reading.table import Table
 from aplab.engine.checks import LARGEST_COORDINATE
 from aplab.engine.notation import counted, letter_name, letter_names

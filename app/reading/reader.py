@@ -52,8 +52,10 @@ def read_dataset(
         check_points(len(table), max_points)
         dataset, options = (read_matrix if kind == "matrix" else read_points)(table, title, options)
     return Reading(
-        replace(dataset, note=f"Read {dataset.note}. {_describe_format(table, file.decimal)}"),
-        replace(
+        dataset=replace(
+            dataset, note=f"Read {dataset.note}. {_describe_format(table, file.decimal)}"
+        ),
+        options=replace(
             options,
             kind=kind,
             decimal=file.decimal,
@@ -62,6 +64,7 @@ def read_dataset(
         ),
         all_columns=table.labels,
         numeric_columns=tuple(table.labels[column] for column in table.numeric),
+        sheets=file.sheet.siblings,
     )
 
 

@@ -20,6 +20,7 @@ class Sheet:
     rows: Callable[[], Iterator[Row]]  # without the empty ones
     separator: str | None = None
     name: str | None = None
+    siblings: tuple[str, ...] = ()  # all of its workbook's sheets
     comments: dict[int, str] = field(default_factory=dict)  # by row number
     lines: list[str] = field(default_factory=list)  # of a text file, for reading in bulk
 

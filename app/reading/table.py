@@ -11,7 +11,8 @@ import numpy as np
 from aplab.app.data.errors import ReadError
 from aplab.app.data.limits import check_cells
 from aplab.app.data.numbers import Decimal
-from aplab.app.reading.labels import tidy, unique
+from aplab.app.data.words import unique
+from aplab.app.reading.labels import tidy
 from aplab.app.reading.layout import Layout
 from aplab.app.reading.numbers import is_missing, is_number, number_parser
 from aplab.app.reading.sheet import Row, Sheet

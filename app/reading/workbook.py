@@ -72,7 +72,7 @@ def _column_number(letters: bytes) -> int:
 def _chosen_sheet(workbook: CalamineWorkbook, name: str | None) -> Sheet:
     def load(name: str) -> Sheet:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        return Sheet(partial(_rows, sheet), name=name)
+        return Sheet(partial(_rows, sheet), name=name, siblings=tuple(workbook.sheet_names))
 
     if name is not None:
         if name not in workbook.sheet_names:

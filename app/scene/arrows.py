@@ -72,9 +72,9 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
     r: Picked = {}
     a: Picked = {}
     if moment.phase is Phase.RESPONSIBILITY:
-        r = dict.fromkeys(_best_candidates(now.R[senders], senders), emphasis)
+        r = dict.fromkeys(_best_candidates(now.r[senders], senders), emphasis)
     elif moment.phase is Phase.AVAILABILITY:
-        a = dict.fromkeys(_best_candidates(now.A[senders] + now.S[senders], senders), emphasis)
+        a = dict.fromkeys(_best_candidates(now.a[senders] + now.s[senders], senders), emphasis)
     else:
         chosen = zip(senders.tolist(), now.choices[senders].tolist(), strict=True)
         r = dict.fromkeys(chosen, emphasis)
@@ -84,7 +84,9 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
         r |= {(voter, why.k): RELATED for voter in why.supporters[:MOST_SELECTED].tolist()}
     elif isinstance(why, Decision):
         pairs = {(why.i, k): RELATED / 2 for k in why.ranking[:5].tolist()}
-        pairs[why.i, why.winner] = SELECTED
+        pairs |= {(why.i, why.winner): RELATED, moment.view.selection or (0, 0): SELECTED}
+        if moment.view.candidate == why.i:
+            pairs[why.i, why.winner] = SELECTED
         r, a = r | pairs, a | pairs
     around_r, around_a = _around_selection(moment)
     return r | around_r, a | around_a
@@ -119,7 +121,7 @@ def _drawn(moment: Moment, kind: Kind, picked: Picked, has_values: bool) -> Colu
         return table((*ARROW_COLUMNS, "i", "k", "tip"), [])
     i, k = np.array(pairs).T
     emphasis = np.array([picked[pair] for pair in pairs])
-    values = (moment.now.R if kind is RESPONSIBILITY else moment.now.A)[i, k]
+    values = (moment.now.r if kind is RESPONSIBILITY else moment.now.a)[i, k]
     strength = _strength(moment, kind, values) if has_values else np.full(len(i), 0.4)
     is_selected = emphasis == SELECTED
     size = max(0.45, moment.stage.radius / 13)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from aplab.app.data.words import listed
 from aplab.engine.similarity import standardized
 
 from .charts import lines
@@ -26,4 +27,12 @@ def gallery(moment: Moment) -> str:
         clusters.append((k, moment.colours[k], members[:MOST_MEMBERS], len(members) + 1, paths))
     left_out = len(clustering.exemplars) - len(clusters)
     names = full_names(dataset.names)
-    return html("gallery", dataset=dataset, names=names, clusters=clusters, left_out=left_out)
+    unassigned = listed((names[i] for i in clustering.unassigned), MOST_MEMBERS)
+    return html(
+        "gallery",
+        dataset=dataset,
+        names=names,
+        clusters=clusters,
+        left_out=left_out,
+        unassigned=unassigned if clusters else "",
+    )

@@ -3,6 +3,7 @@
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from aplab.app.data.words import difference
 from aplab.assets import FOLDER
 from aplab.engine import notation
 
@@ -15,7 +16,10 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update(
-    number=notation.number, significant=notation.significant, counted=notation.counted
+    difference=difference,
+    number=notation.number,
+    significant=notation.significant,
+    counted=notation.counted,
 )
 
 

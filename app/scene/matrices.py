@@ -26,11 +26,11 @@ class Heatmap(NamedTuple):
     title: str
     symbol: str
     colour: str
-    phase: Phase | None  # which phase explains its cells
+    phase: Phase  # which phase explains its cells
 
 
 HEATMAPS: dict[MatrixName, Heatmap] = {
-    "S": Heatmap("Similarity S", "s", "#7b3fc4", None),
+    "S": Heatmap("Similarity S", "s", "#7b3fc4", Phase.RESPONSIBILITY),
     "R": Heatmap("Responsibility R", "r", palette.RESPONSIBILITY, Phase.RESPONSIBILITY),
     "A": Heatmap("Availability A", "a", palette.AVAILABILITY, Phase.AVAILABILITY),
     "A+R": Heatmap("Decision A + R", "(a + r)", palette.DECISION, Phase.DECISION),
@@ -49,16 +49,20 @@ def matrices(moment: Moment) -> tuple[dict[str, str], dict[str, object]]:
     """The heatmaps, and the exact values behind their cells for the pointer."""
     order = _axis(moment)
     cells = np.ix_(order, order)
-    S, R, A = moment.now.S[cells], moment.now.R[cells], moment.A[cells]
+    S, R, A = moment.now.s[cells], moment.now.r[cells], moment.a[cells]
     values: dict[MatrixName, Floats] = {"S": S, "R": R, "A": A, "A+R": A + R}
     names = [moment.names[point] for point in order]
     visible = moment.view.matrices
     axes = _axes(tuple(names), len(visible) == 1)
     texts = {f"matrix-{name}": _heatmap(moment, name, values[name], order) for name in visible}
     texts |= {f"axes-{name}": axes for name in visible}
+    notes = dict.fromkeys(visible, "")
+    if moment.phase is Phase.RESPONSIBILITY and moment.iteration:  # a has not been sent yet
+        notes |= {"A": f"from iteration {moment.iteration - 1}", "A+R": "old A, new R"}
+    texts |= {f"note-{name}": notes[name] for name in visible}
     decimals = moment.run.problem.decimals + 1
     exact = {name: values[name].round(decimals).clip(-ENDLESS, ENDLESS) for name in visible}
-    return texts, {"points": order, "names": names, "values": exact}
+    return texts, {"points": order, "names": names, "values": exact, "notes": notes}
 
 
 def _axis(moment: Moment) -> Indices:

@@ -6,7 +6,7 @@ from functools import cached_property
 from aplab.app.model.run import Run
 from aplab.app.model.view import Phase, View
 from aplab.engine import Clustering, Snapshot, Status
-from aplab.engine.arrays import Floats
+from aplab.engine.cells import Cells
 from aplab.engine.decision import from_exemplars, refine
 from aplab.engine.explain import Availability, Decision, Responsibility
 from aplab.engine.notation import number
@@ -38,11 +38,11 @@ class Moment:
         return self.run.snapshot(self.iteration)
 
     @cached_property
-    def A(self) -> Floats:
+    def a(self) -> Cells:
         """While responsibilities are being sent, the availabilities are still the old ones."""
         if self.phase is Phase.RESPONSIBILITY and self.iteration:
-            return self.run.snapshot(self.iteration - 1).A
-        return self.now.A
+            return self.run.snapshot(self.iteration - 1).a
+        return self.now.a
 
     @property
     def is_end(self) -> bool:

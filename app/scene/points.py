@@ -75,7 +75,7 @@ def _tips(moment: Moment) -> list[str]:
         ]
         if moment.decided == moment.iteration:
             cells = np.arange(len(names)), choices
-            totals = (moment.now.A[cells] + moment.now.R[cells]).tolist()
+            totals = (moment.now.a[cells] + moment.now.r[cells]).tolist()
             tips = [f"{t}: a + r = {moment.number(v)}" for t, v in zip(tips, totals, strict=True)]
     return [f"{t}\n{s}" for t, s in zip(tips, sentences, strict=True)] if sentences else tips
 

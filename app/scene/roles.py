@@ -31,6 +31,8 @@ def roles_in_selection(moment: Moment) -> dict[int, Role]:
     if isinstance(why, Responsibility) and why.rival is not None:
         roles[why.rival] = Role("rival", UNDECIDED)
     if isinstance(why, Decision):
+        if (candidate := moment.view.candidate) not in (None, why.i):
+            roles[candidate or 0] = Role("candidate", INK)
         roles[why.winner] = Role("choice", DECISION)
     return roles
 

@@ -31,6 +31,8 @@ def why(moment: Moment, is_secret: bool) -> str:
         )
     assert isinstance(explanation, Decision)
     rows = _excerpt(moment, explanation.ranking.tolist(), explanation.i, is_secret)
+    if view.candidate is not None and view.candidate not in rows:
+        rows = [*[k for k in rows if k != explanation.i][: ROWS - 2], explanation.i, view.candidate]
     return html("why_decision", rows=rows, winner=explanation.winner, **shared)
 
 

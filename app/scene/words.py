@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aplab.app.data.words import listed
+from aplab.app.data.words import difference, listed
 from aplab.app.model.view import Phase
 from aplab.engine import Status
 from aplab.engine.arrays import Indices
-from aplab.engine.explain import Availability, Decision, Responsibility
-from aplab.engine.notation import counted, significant
+from aplab.engine.explain import Availability, Decision, Message, Responsibility
+from aplab.engine.notation import counted
 
 from .moment import Moment
-
-AMPLE_DAMPING = 0.9  # a run that swings even then is seldom helped by more
 
 
 def status_text(moment: Moment) -> str:
@@ -21,12 +19,11 @@ def status_text(moment: Moment) -> str:
         int(moment.run.history.records[moment.decided].is_exemplar.sum()), "exemplar"
     )
     naive = moment.run.settings.naive_stop
-    remedy = "raise damping" if moment.run.settings.damping < AMPLE_DAMPING else "move preference"
     return {
         Status.READY: "Ready",
         Status.NO_EXEMPLARS_YET: "Running · no exemplars yet",
         Status.RUNNING: f"Running · {exemplars} so far",
-        Status.OSCILLATING: f"Oscillating · {remedy}",
+        Status.OSCILLATING: "Oscillating",
         Status.CONVERGED: f"{'Naive stop' if naive else '✓ Converged'} · {exemplars}",
         Status.DID_NOT_CONVERGE: "Did not converge",
     }[moment.status]
@@ -40,14 +37,14 @@ def caption(moment: Moment) -> str:
     if moment.shows_refinement:
         return _refinement(moment)
     if moment.status is Status.DID_NOT_CONVERGE:
-        return f"No agreement after {moment.iteration:,} iterations: {_advice(moment)}."
+        return f"No agreement after {moment.iteration:,} iterations.{_left_out(moment)}"
     why = moment.explanation
     if isinstance(why, Responsibility):
         return _one_responsibility(why)
     if isinstance(why, Availability):
         return _one_availability(why)
     if isinstance(why, Decision):
-        return why.outcome
+        return _one_decision(why, moment.view.candidate)
     if moment.phase is Phase.RESPONSIBILITY:
         return _responsibilities(moment)
     return _availabilities(moment) if moment.phase is Phase.AVAILABILITY else _decisions(moment)
@@ -59,18 +56,10 @@ def _named(names: Sequence[str], points: Indices) -> str:
     return text if len(points) <= 6 and len(text) <= 40 else counted(len(points), "point")
 
 
-def _advice(moment: Moment) -> str:
-    if moment.run.settings.damping < AMPLE_DAMPING:
-        return "try more damping, such as 0.9, or another preference"
-    return "try a slightly different preference"
-
-
 def _responsibilities(moment: Moment) -> str:
-    is_vote = moment.now.R > 0
-    np.fill_diagonal(is_vote, False)
-    votes = np.count_nonzero(is_vote, axis=0)
+    votes = moment.now.votes
     if not votes.any():
-        return "Points rated their candidates, and none rates another above its best rival."
+        return "Points rated their candidates, and none of them has a vote."
     leaders = np.flatnonzero(votes == votes.max())
     verb = "gets" if len(leaders) == 1 else "each get"
     return (
@@ -80,7 +69,7 @@ def _responsibilities(moment: Moment) -> str:
 
 
 def _availabilities(moment: Moment) -> str:
-    support = moment.now.A.diagonal()
+    support = moment.now.a.diagonal()
     if not support.any():
         return "Candidates answered, but none has any support from the others."
     name = moment.names[support.argmax()]
@@ -95,9 +84,11 @@ def _decisions(moment: Moment) -> str:
     now, before = records[moment.iteration].is_exemplar, records[moment.iteration - 1].is_exemplar
     exemplars, gained, lost = map(np.flatnonzero, (now, now & ~before, before & ~now))
     net = f"net similarity {moment.number(moment.clustering.net_similarity)}"
+    if len(unassigned := moment.clustering.unassigned):
+        net = f"no exemplar is within reach of {_named(names, unassigned)}"
     themselves = "itself" if len(exemplars) == 1 else "themselves"
     if moment.status is Status.OSCILLATING:
-        return f"The messages keep swinging instead of settling: {_advice(moment)}."
+        return "The messages keep swinging instead of settling."
     if moment.status is Status.CONVERGED:
         why = "for 15 iterations" if moment.run.settings.naive_stop else "and the messages settled"
         return f"{_named(names, exemplars)} chose {themselves} {why}; {net}."
@@ -109,7 +100,7 @@ def _decisions(moment: Moment) -> str:
     if len(exemplars):
         verb = "chooses" if len(exemplars) == 1 else "choose"
         return f"{_named(names, exemplars)} still {verb} {themselves}; {net}."
-    verdicts = moment.now.A.diagonal() + moment.now.R.diagonal()
+    verdicts = moment.now.a.diagonal() + moment.now.r.diagonal()
     return (
         f"Every point chose another, so there is no exemplar yet; {names[verdicts.argmax()]} "
         f"rates itself highest, at a\u00a0+\u00a0r\u00a0=\u00a0{moment.number(verdicts.max())}."
@@ -124,21 +115,46 @@ def _one_responsibility(why: Responsibility) -> str:
         return f"{me} has no other candidate, so it must choose itself."
     rival = "leading its own cluster" if why.rival == why.i else why.names[why.rival]
     own = "its preference" if why.i == why.k else f"its similarity to {candidate}"
-    lead = round(why.raw, why.decimals)
+    lead, kept = (np.sign(round(value, why.decimals)) for value in (why.raw, why.value))
     side = "beats" if lead > 0 else "falls short of" if lead < 0 else "is level with"
-    return f"For {me}, {own} {side} the best other offer ({rival})."
+    return f"For {me}, {own} {side} the best other offer ({rival}){_lag(why, 'r', lead != kept)}."
 
 
 def _one_availability(why: Availability) -> str:
-    candidate, votes = why.names[why.k], counted(len(why.supporters), "vote")
+    candidate, me = why.names[why.k], why.names[why.i]
+    votes, is_behind = counted(len(why.supporters), "vote"), round(why.value, why.decimals) != 0
     if why.i == why.k:
-        return f"{candidate} counts its own support: {votes} from the other points."
+        lag = _lag(why, "a", is_behind and not len(why.supporters))
+        return f"{candidate} counts its own support: {votes} from the other points{lag}."
+    if not is_behind:
+        return f"{candidate} needs no help from {me}, so it is fully available."
     if why.raw == 0:
-        return f"{candidate} needs no help from {why.names[why.i]}, so it is fully available."
+        return f"{candidate} now needs no help from {me}{_lag(why, 'a', True)}."
+    short = why.number(-why.value)
     return (
-        f"With {votes} from others, {candidate} is {why.number(-why.raw)} short of being "
-        f"fully available to {why.names[why.i]}."
+        f"With {votes} from others, {candidate} is {short} short of being fully available to {me}."
     )
+
+
+def _lag(why: Message, symbol: str, matters: bool) -> str:
+    """Where the damped message does not yet say what the equation does."""
+    value = f"{why.cell(symbol, why.i, why.k)} at {why.number(why.value)}"
+    return f", but damping holds {value}" if matters else ""
+
+
+def _one_decision(why: Decision, candidate: int | None) -> str:
+    if candidate is None or candidate == why.winner:
+        return why.outcome
+    total, best = (why.number(why.a[k] + why.r[k]) for k in (candidate, why.winner))
+    other = "Choosing itself" if candidate == why.i else why.names[candidate]
+    return f"{why.outcome} {other} totals {total}, against {best}."
+
+
+def _left_out(moment: Moment) -> str:
+    unassigned = moment.clustering.unassigned
+    if not len(moment.clustering.exemplars):
+        return " No point is an exemplar."
+    return f" In no cluster: {_named(moment.names, unassigned)}." if len(unassigned) else ""
 
 
 def _picks(moment: Moment) -> str:
@@ -146,7 +162,9 @@ def _picks(moment: Moment) -> str:
     if not len(picked.exemplars):
         return "Click the points that you would choose as exemplars."
     if picked.closeness == -np.inf:
-        return "Some points have no link to any of your exemplars. Pick more."
+        return (
+            f"None of your exemplars is within reach of {_named(moment.names, picked.unassigned)}."
+        )
     return (
         f"Your exemplars: price {moment.number(picked.price)}, members’ similarity "
         f"{moment.number(picked.closeness)}, net {moment.number(picked.net_similarity)}."
@@ -160,6 +178,6 @@ def _refinement(moment: Moment) -> str:
         return (
             "The libraries’ final step moves nothing: each exemplar is its cluster’s best member."
         )
-    gain = significant(after.net_similarity - before.net_similarity)
+    gain = difference(after.net_similarity - before.net_similarity, moment.run.problem.decimals)
     successors = _named(moment.names, np.setdiff1d(after.exemplars, before.exemplars))
     return f"The final step replaced {_named(moment.names, moved)} by {successors}, gaining {gain}."

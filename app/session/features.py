@@ -1,5 +1,6 @@
 """Which features the page has. They are reconciled, and take up what is stored, in this order."""
 
+from aplab.app.features.advice import ADVICE
 from aplab.app.features.controls import CONTROLS
 from aplab.app.features.editing import EDITING
 from aplab.app.features.explore import CURVE, EXPLORE
@@ -20,5 +21,12 @@ def page_features(
     has_address: bool = True,
     class_address: str | None = None,
 ) -> tuple[Feature, ...]:
-    others = (*WATCHING, EDITING, EXPLORE, exports(write_handout), lessons(library or Library()))
+    others = (
+        *WATCHING,
+        EDITING,
+        EXPLORE,
+        ADVICE,
+        exports(write_handout),
+        lessons(library or Library()),
+    )
     return *others, sharing(others, has_address, class_address)

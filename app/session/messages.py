@@ -17,6 +17,8 @@ class Message(Frozen):
     do: str = ""
     arguments: dict[str, Any] = Field(default_factory=dict)
     number: int = Field(default=0, ge=0, lt=2**53)  # echoed back with the answer
+    kept: dict[str, str | None] = Field(default_factory=dict)  # what `State.fetch` asked for
+    held: bool = False  # it comes from a slider in mid-drag
     place: Place | None = None
     jumps: int = 0  # those that the player has seen; with fewer, its place is out of date
     generation: int = 0

@@ -8,7 +8,7 @@ from aplab.app.features.controls.looking import resize
 from aplab.app.model.feature import Feature
 from aplab.app.model.host import Host
 from aplab.app.model.setup import Setup
-from aplab.app.model.state import Notice, State
+from aplab.app.model.state import NotHere, Notice, State
 from aplab.app.scene.markup import html
 
 from .messages import Arrival, Message, checked, in_words
@@ -55,14 +55,21 @@ class Session:
             return self._publisher.want(message.generation, message.positions)
         self.notice_change()
         self._answered = message.number or self._answered
-        state.notice = state.notice if message.do == "resize" else None
+        state.notice = state.notice if message.do in ("resize", "release") else None
+        state.kept, state.is_dragging = message.kept, message.held
         try:
             self._perform(message)
+        except NotHere as wanted:
+            keys = [*message.kept, *wanted.args]
+            state.tell("fetch", {"keys": keys, "do": message.do, "arguments": message.arguments})
+        except MemoryError:
+            state.notice = Notice("There is not enough memory for that. Use fewer points.", True)
         except ValueError as error:
             state.notice = Notice(in_words(error), is_error=True)
         except Exception:
             log.exception("The command %.40r failed", message.do)
             state.notice = Notice("That did not work, and nothing was changed.", True)
+        state.kept = {}
 
     def work(self, deadline: float) -> Update:
         """Compute until about the deadline, and give whatever the browser does not have yet."""

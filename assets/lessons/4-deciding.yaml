@@ -48,19 +48,21 @@ cards:
         - text: Nobody voted for it
           when: a(B,B) = 0
           hint: "Without votes, `a(B,B)` would be zero."
-        - text: Its votes do not yet cover its price
-          when: total(B,B) < 0
+        - text: With so few votes, joining A still totals more
+          when: total(B,B) < total(B,A)
         - text: Its own case is too strong
           when: r(B,B) > 0
           hint: Its own case, `r(B,B)`, is negative.
-      reveal: {iteration: 3}
+      reveal: {iteration: 2}
       then: |
         The price is felt at once, but support builds up round by round.
 
-        The panel now shows iteration 3. B’s total has turned positive, and it chooses itself.
+        The panel now shows iteration 2. B’s own total is still negative, but it is the highest
+        that B has, so B chooses itself.
     claims:
-      - {that: "total(B,B) > 0", iteration: 3}
-      - {that: "choice(B) = B", iteration: 3}
+      - "choice(B) = A"
+      - {that: "total(B,B) < 0", iteration: 2}
+      - {that: "choice(B) = B", iteration: 2}
 
   - title: Watch an election
     run: {example: groups}

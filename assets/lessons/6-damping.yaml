@@ -114,6 +114,6 @@ cards:
       hint: The cheaper of A and B wins.
       reveal: {iteration: end}
       then: |
-        The earlier point wins. Libraries add a little random noise instead, so their answer can
-        change from run to run. Either answer is equally good.
+        The earlier point wins. scikit-learn adds a little random noise instead, so its answer
+        depends on luck: mostly A or B, which are equally good, but sometimes a worse one.
     claims: ["exemplar_of(B) = A", "s(A,B) = s(B,A)", net = best_net, status = converged]

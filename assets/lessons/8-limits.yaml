@@ -63,8 +63,8 @@ cards:
       An older method, **k-medoids**, guesses its exemplars at random and then improves them. It
       is restarted many times, in the hope of a lucky guess.
 
-      With a few clusters, luck comes soon. With {clusters} it is rare: the best of 100
-      restarts scores {medoids_net}, and one run of messages scores {net}.
+      With a few clusters, luck comes soon. With {clusters} it is rare: none of the restarts in
+      the panel reaches {net}, the score of one run of messages.
 
       This is where Affinity Propagation shines, as its inventors Frey and Dueck showed in 2007.
 

@@ -3,15 +3,31 @@
 import { Lab } from "./core/lab.js";
 import { connection } from "./features/connection.js";
 import { controls } from "./features/controls.js";
+import { keeping } from "./features/keeping.js";
 import { keys } from "./features/keys.js";
 import { lessons } from "./features/lessons.js";
 import { link } from "./features/link.js";
 import { playback } from "./features/playback.js";
 import { pointer } from "./features/pointer.js";
 import { reporting } from "./features/reporting.js";
+import { resuming } from "./features/resuming.js";
 import { share } from "./features/share.js";
+import { touch } from "./features/touch.js";
 
-const FEATURES = [playback, keys, controls, pointer, connection, lessons, link, share, reporting];
+const FEATURES = [
+  playback,
+  keys,
+  controls,
+  pointer,
+  connection,
+  lessons,
+  keeping,
+  link,
+  resuming,
+  share,
+  touch,
+  reporting,
+];
 
 /** @param {HTMLElement} container @param {Parts} parts @param {Transport} transport */
 export function mount(container, { shell, plot }, transport) {

@@ -23,7 +23,7 @@ type SlotTexts = Record<string, string>;
 interface Frame {
   sources: Record<string, Columns>;
   slots: SlotTexts;
-  cells: { points: number[]; names: string[]; values: Record<string, number[][] | undefined> } | null;
+  cells: { points: number[]; names: string[]; notes: SlotTexts; values: Record<string, number[][] | undefined> } | null;
 }
 
 interface Update {
@@ -39,6 +39,8 @@ interface Message {
   do?: string;
   arguments?: Record<string, any>;
   number?: number;
+  kept?: Record<string, string | null>;
+  held?: boolean;
   place?: Place;
   jumps?: number;
   generation?: number;

@@ -61,7 +61,7 @@ class Visitor:
     @property
     def card(self):
         where = save(self.state).get("lesson")
-        return where and tuple(where.values())
+        return where and (where["key"], where["card"], where["variation"])
 
 
 @pytest.fixture

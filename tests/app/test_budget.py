@@ -1,7 +1,7 @@
 import pytest
 
 from aplab.app.data.limits import MEGABYTE
-from aplab.app.hosts.panel.budget import Budget, Visit
+from aplab.app.hosts.panel.budget import Budget, Visit, default_megabytes
 from aplab.app.model.setup import Setup, Source
 from aplab.app.model.state import State
 
@@ -63,3 +63,13 @@ def test_a_setup_that_fails_keeps_no_claim():
         state.apply(LARGE.with_settings(preference=1e300))
     state.host.settle(state, is_receiving=False)
     assert budget.used == before
+
+
+@pytest.mark.parametrize(
+    ("limit", "megabytes"),
+    [("max", 2000), ("8000000000", 2000), ("2500000000", 1500), ("600000000", 200)],
+)
+def test_the_default_budget_fits_a_container(limit, megabytes, tmp_path, monkeypatch):
+    (tmp_path / "memory.max").write_text(f"{limit}\n")
+    monkeypatch.setattr("aplab.app.hosts.panel.budget.CONTAINER_LIMITS", [tmp_path / "memory.max"])
+    assert default_megabytes() == megabytes

@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import re
 import subprocess
 import sys
 
@@ -81,3 +83,28 @@ def test_a_small_file_needs_no_heavy_library(tmp_path):
     command = [sys.executable, "-c", script, "run", str(file)]
     loaded = subprocess.check_output(command, text=True, cwd=tmp_path).split()
     assert not {"pandas", "scipy", "panel", "pydantic"} & set(loaded)
+
+
+def test_advice_has_been_tried(run):
+    code, _, err = run("--preference", -20, "--damping", 0)
+    damping = re.search(r"With damping ([\d.]+) it converges", err)[1]
+    assert (code, run("--preference", -20, "--damping", damping)[0]) == (3, 0)
+
+
+def test_points_in_no_cluster_are_named(run, monkeypatch):
+    monkeypatch.setattr("aplab.app.cli.cluster._run", lambda ap: ap.step())
+    assert "In no cluster (6): A, B, C, D, E, F" in run("--preference", -20)[1]
+    assert json.loads(run("--preference", -20, "--json")[1])["unassigned"] == [0, 1, 2, 3, 4, 5]
+
+
+def test_a_name_that_the_output_cannot_hold_does_not_lose_the_result(tmp_path):
+    (tmp_path / "d.csv").write_text("name,x\nМосква,0\nBo,1\nCy,9\n", encoding="utf-8")
+    command = [sys.executable, "-m", "aplab.app", "run", tmp_path / "d.csv"]
+    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"Converged" in out
+    assert b"\\u041c" in out
+
+
+def test_running_out_of_memory_is_said_in_words(run, monkeypatch):
+    monkeypatch.setattr("aplab.app.cli.cluster._run", lambda ap: bytearray(2**62))
+    assert run()[::2] == (2, "aplab: there is not enough memory for that. Use fewer points.\n")

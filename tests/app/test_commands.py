@@ -1,8 +1,12 @@
-from base64 import b64encode
+import io
+import re
+from base64 import b64decode, b64encode
 
 import numpy as np
+import openpyxl
 import pytest
 
+from aplab.app.model.setup import Setup
 from aplab.app.model.view import Place
 from aplab.engine import AffinityPropagation
 
@@ -10,6 +14,12 @@ from aplab.engine import AffinityPropagation
 def exemplar_names(visitor):
     run = visitor.state.run
     return [run.dataset.names[k] for k in run.clustering(run.last).exemplars]
+
+
+def menu(visitor):
+    options = re.findall(r'<option value="(.*?)".*?>(.*?)<', visitor.slots()["menu"])
+    assert len({title for _, title in options}) == len(options)
+    return {title: key for key, title in options}
 
 
 def upload(visitor, text, command="upload"):
@@ -40,6 +50,10 @@ def test_a_preference_is_read_as_people_type_it(visitor, typed, value):
         ("delete_point", {"point": 21}, "no such point"),
         ("look", {"concealed": False}, "not a view option"),
         ("weigh", {"how": "force"}, "Select a point"),
+        ("reshape", {"size": ""}, "Type a whole number from 2"),
+        ("reshape", {"size": "2.5"}, "Type a whole number from 2"),
+        ("set_damping", {"damping": " "}, "Type a number"),
+        ("delete_data", {}, "your own"),
         ("nothing", {}, "unknown"),
     ],
 )
@@ -76,7 +90,7 @@ def test_choosing_an_example_does_not_lose_drawn_points(visitor):
     visitor.do("choose_example", key="genes")
     visitor.do("undo")
     assert visitor.state.setup == drawn
-    for key in ("moons", "rings", ""):
+    for key in ("moons", "rings", drawn.own):
         assert "My points" in visitor.slots()["menu"]
         visitor.do("choose_example", key=key)
     assert visitor.state.setup == drawn
@@ -161,14 +175,142 @@ def test_a_second_download_does_not_kill_the_first(visitor):
     assert "still being prepared" in visitor.do("save", what="assignments")
     visitor.do("cancel_download")
     visitor.do("save", what="assignments")
-    assert [file["filename"] for file in visitor.told("download")] == ["assignments-0.csv"]
+    assert [file["filename"] for file in visitor.told("download")] == [
+        f"assignments-{visitor.state.run.last}.csv"
+    ]
 
 
-def test_data_loaded_during_a_lesson_are_one_undo_away(visitor):
+def test_data_loaded_during_a_lesson_stay_in_the_menu(visitor):
     visitor.do("open_lesson")
     upload(visitor, "name,a,b\np,4.5,2.5\nq,2.5,1.5\nr,8.5,7.5\n")
     visitor.do("turn_to_card", card=1)
     visitor.do("leave_lesson")
     assert visitor.state.setup is visitor.state.home
-    visitor.do("undo")
+    visitor.do("choose_example", key=menu(visitor)["mine.csv"])
     assert visitor.state.dataset.names == ("p", "q", "r")
+
+
+TABLE = "name,a,b,c\np,4.5,2.5,9.5\nq,2.5,1.5,3.5\nr,8.5,7.5,1.5\ns,9.5,7.5,2.5\n"
+
+
+def weigh(visitor, point, how):
+    visitor.do("select", point=point)
+    assert visitor.do("weigh", how=how) is None
+
+
+def test_an_example_with_a_forced_point_is_still_that_example(visitor):
+    visitor.do("add_point", x=780, y=400)
+    visitor.do("choose_example", key="moons")
+    before = menu(visitor)
+    weigh(visitor, 0, "force")
+    visitor.do("open_tab", tab="data")
+    assert menu(visitor) == before
+    assert "My points" in before
+    assert "Reshuffle" in visitor.slots()["panel"]
+
+
+def test_every_own_data_set_stays_until_it_is_deleted(visitor):
+    for x in (100, 200):
+        visitor.do("start_drawing")
+        visitor.do("add_point", x=x, y=50)
+    upload(visitor, TABLE)
+    assert {"My points", "My points (2)", "mine.csv"} <= menu(visitor).keys()
+    visitor.do("delete_data")
+    assert "mine.csv" not in menu(visitor)
+    visitor.do("undo")
+    assert "mine.csv" in menu(visitor)
+
+
+def test_the_servers_file_stays_in_the_menu(visitor, new_visitor):
+    upload(visitor, TABLE)
+    student = new_visitor(Setup(visitor.state.dataset, visitor.state.settings))
+    student.do("choose_example", key="moons")
+    student.do("choose_example", key=menu(student)["mine.csv"])
+    assert student.state.setup is student.state.home
+
+
+def test_orders_outlast_other_columns_and_a_preferences_file(visitor):
+    upload(visitor, TABLE)
+    weigh(visitor, 0, "force")
+    weigh(visitor, 1, "forbid")
+    assert visitor.do("use_column", column="b", used=False) is None
+    for text in ("-7\n" * 4, "-1\n-2\n-3\n-4\n", "r,-9\n"):
+        assert upload(visitor, text, "upload_preferences") is None
+        assert visitor.state.dataset.own_preferences[:2].tolist() == [np.inf, -np.inf]
+    assert visitor.state.dataset.own_preferences[2:].tolist() == [-9, -4]
+
+
+def test_edits_outlast_reading_the_file_another_way(visitor):
+    upload(visitor, TABLE)
+    visitor.do("use_column", column="c", used=False)
+    visitor.do("move_point", point=0, x=300, y=300)
+    visitor.do("delete_point", point=1)
+    edited = visitor.state.dataset.points.tolist()
+    assert visitor.do("reread", name_column="") is None
+    assert visitor.state.dataset.names == ("A", "C", "D")
+    assert visitor.state.dataset.points.tolist() == edited
+    assert visitor.do("use_column", column="c", used=True) is None
+    expected = [[*row, c] for row, c in zip(edited, (9.5, 1.5, 2.5), strict=True)]
+    assert visitor.state.dataset.points.tolist() == expected
+
+
+def test_a_workbooks_sheet_can_be_chosen_again_even_after_undo(visitor):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for sheet, count in ((book.active, 3), (book.create_sheet("Other"), 4)):
+        for row in [("x", "y"), *((n + 0.5, n * n + 0.5) for n in range(count))]:
+            sheet.append(row)
+    book.save(file)
+    visitor.do("upload", filename="two.xlsx", content=b64encode(file.getvalue()))
+    visitor.do("reread", sheet="Sheet")
+    visitor.do("choose_example", key="moons")
+    visitor.do("undo")
+    visitor.do("open_tab", tab="data")
+    assert ">Other</option>" in visitor.slots()["panel"]
+    visitor.do("reread", sheet="Other")
+    assert len(visitor.state.dataset) == 4
+
+
+def test_raise_and_lower_do_not_undo_an_order(visitor):
+    for order, nudge, value in (("force", "raise", np.inf), ("forbid", "lower", -np.inf)):
+        weigh(visitor, 0, order)
+        weigh(visitor, 0, nudge)
+        assert visitor.state.dataset.own_preferences[0] == value
+
+
+def test_a_points_preference_changes_units_with_the_similarity(visitor):
+    weigh(visitor, 0, "raise")
+    weigh(visitor, 1, "force")
+    for command, arguments in (("set_similarity", {"metric": "cosine"}), ("undo", {})):
+        visitor.do(command, **arguments)
+        own = visitor.state.dataset.own_preferences
+        assert own[0] / visitor.state.run.preference == pytest.approx(0.5, rel=1e-3)
+        assert own[1] == np.inf
+
+
+def test_an_empty_preference_box_means_the_default(visitor):
+    visitor.do("set_preference", preference=-9)
+    weigh(visitor, 0, "raise")
+    assert [visitor.do(name, preference="") for name in ("weigh", "set_preference")] == [None, None]
+    assert (visitor.state.dataset.own_preferences, visitor.state.settings.preference) == (
+        None,
+        None,
+    )
+
+
+def test_a_double_click_adds_one_point(visitor):
+    for x in (780, 781):
+        visitor.do("add_point", x=x, y=400)
+    assert len(visitor.state.dataset) == 22
+
+
+def test_choosing_a_point_keeps_the_candidate(visitor):
+    visitor.do("select", point=0, candidate=14)
+    visitor.do("select", point=3)
+    assert visitor.state.view.selection == (3, 14)
+
+
+def test_assignments_before_the_run_are_the_final_ones(visitor):
+    visitor.do("save", what="assignments")
+    (file,) = visitor.told("download")
+    assert b"unassigned" not in b64decode(file["content"])
+    assert "final" in visitor.state.notice.text

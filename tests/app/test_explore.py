@@ -329,3 +329,26 @@ def test_a_bad_request_is_refused_and_changes_nothing(visitor, command, argument
     assert visitor.do(command, **arguments)
     assert (visitor.state.setup, visitor.state.view) == (setup, view)
     assert not visitor.state.part(Exploring).wanted_clusters
+
+
+def test_beat_it_picks_again_after_a_visit_to_another_tab(visitor):
+    visitor.do("explore", tool="beat")
+    tools = [visitor.do("open_tab", tab=t) or visitor.state.view.tool for t in ("why", "explore")]
+    assert tools == ["select", "pick"]
+
+
+def test_a_lead_is_the_difference_of_the_scores_shown(new_visitor):
+    visitor = new_visitor(setup_of([(0, 0), (123, 0), (4567, 0)], preference=-88_644))
+    visitor.do("explore", tool="beat")
+    visitor.do("pick_exemplars", points=[0, 1, 2])
+    assert "ahead by 73515." in panel(visitor)
+
+
+def test_runs_with_the_same_preferences_are_not_said_to_differ(visitor):
+    visitor.do("explore", tool="compare")
+    visitor.do("pin_run")
+    visitor.do("select", point=0)
+    visitor.do("weigh", how="force")
+    assert "preferences differ" in panel(visitor)
+    visitor.do("clear_preferences")
+    assert "preferences differ" not in panel(visitor)

@@ -3,9 +3,11 @@
 import html
 import json
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
+from sklearn.cluster import AffinityPropagation
 
 from aplab.app.features.lessons import study
 from aplab.app.features.lessons.checker import check
@@ -14,6 +16,7 @@ from aplab.app.features.lessons.library import Library
 from aplab.app.model.host import Host
 from aplab.app.model.undo import Edits
 from aplab.app.model.view import Phase, Place
+from aplab.app.session import Message
 
 LESSONS = Library().lessons
 CARDS = [(key, index) for key, lesson in LESSONS.items() for index in range(len(lesson.cards))]
@@ -214,9 +217,8 @@ def test_leaving_gives_back_the_students_own_work(visitor):
     visitor.do("leave_lesson")
 
     assert (state.setup, state.view, state.place) == own
-    *earlier, pasted_meanwhile = state.part(Edits).done
-    assert earlier == history
-    assert pasted_meanwhile.setup.dataset.points.tolist() == [[1], [2], [9]]
+    assert state.part(Edits).done == history
+    assert [[1], [2], [9]] in [setup.dataset.points.tolist() for setup in state.own.values()]
     assert visitor.slots()["aside"] == ""
     assert visitor.card is state.aside is None
 
@@ -272,8 +274,8 @@ def test_a_variation_can_be_resumed(new_visitor):
 )
 def test_an_unknown_card_changes_nothing(visitor, where):
     setup = visitor.state.setup
-    with pytest.raises(ValueError, match="no "):
-        visitor.open_card(*where)
+    visitor.open_card(*where)
+    assert "no " in visitor.state.notice.text
     assert visitor.state.setup is setup
     assert visitor.card is visitor.state.aside is None
 
@@ -281,3 +283,92 @@ def test_an_unknown_card_changes_nothing(visitor, where):
 @pytest.mark.parametrize("command", ["show_answer", "another_one", "restore_card", "finish_lesson"])
 def test_commands_need_an_open_lesson(visitor, command):
     assert "No lesson is open" in visitor.do(command)
+
+
+def drag(visitor, *preferences):
+    for preference in preferences:
+        held = Message(do="set_preference", arguments={"preference": preference}, held=True)
+        visitor.session.handle(held)
+        assert "You did it" not in card_text(visitor)
+    visitor.do("release")
+
+
+def reloaded(visitor, new_visitor, with_progress=True):
+    slots, other = visitor.slots(), new_visitor()
+    place = visitor.state.place
+    cursor = f"{'end' if place.at_end else place.iteration}-{place.phase + 1}"
+    link = "/".join([slots["link-scene"], *visitor.page["link-data"], cursor])
+    stored = {"link": link, "progress": slots["progress"] if with_progress else ""}
+    assert other.do("arrive", width=800, height=420, stored=stored) is None
+    return other
+
+
+def test_a_goal_is_judged_where_the_slider_is_let_go(visitor):
+    visitor.do("arrive", width=800, height=420, stored={})
+    go_to(visitor, "Turn the dial")
+    drag(visitor, -150, -2000)
+    assert "Clusters now: 1" in card_text(visitor)
+    assert json.loads(visitor.slots()["progress"])["lessons"]["5-preference"]["answered"] == []
+    drag(visitor, -150)
+    assert "✓ You did it. −150 is one" in card_text(visitor)
+    visitor.do("set_preference", preference=-160)
+    assert "✓ You did it. −160 is one" in card_text(visitor)
+    visitor.do("set_preference", preference=-2000)
+    assert "You did it" not in card_text(visitor)
+
+
+@pytest.mark.parametrize(("key", "index"), cards(lambda ask: ask and ask.kind == "goal"))
+def test_only_the_student_who_solved_a_goal_is_told_so(visitor, new_visitor, key, index):
+    visitor.do("arrive", width=800, height=420, stored={})
+    visitor.open_card(key, index)
+    visitor.do("show_answer")
+    assert "Here is one way" in card_text(reloaded(visitor, new_visitor))
+
+    visitor.do("ask_again")
+    setup, probe = attempt(visitor).exercise.solution()
+    visitor.state.apply(setup, visitor.state.view.but(picks=probe.picks))
+    assert "You did it" in card_text(visitor)
+    assert "You did it" in card_text(reloaded(visitor, new_visitor))
+    assert "Here is one way" in card_text(reloaded(visitor, new_visitor, with_progress=False))
+    visitor.do("turn_to_card", card=0)
+    visitor.do("turn_to_card", card=index)
+    assert "You did it" in card_text(visitor)
+
+
+def test_revealing_the_optimum_is_not_beating_the_algorithm(visitor):
+    go_to(visitor, "Good, but not always best")
+    visitor.do("reveal_exemplars", points=attempt(visitor).exercise.probe.best.exemplars.tolist())
+    assert "Here is one way" in card_text(visitor)
+
+
+@pytest.mark.parametrize(("key", "index"), cards(lambda ask: ask and ask.kind != "goal"))
+def test_a_link_to_an_answered_question_opens_it_as_asked(visitor, new_visitor, key, index):
+    visitor.open_card(key, index)
+    asked = visitor.state.place, visitor.state.view
+    visitor.do("show_answer")
+    student = reloaded(visitor, new_visitor, with_progress=False)
+    assert "Show the answer" in card_text(student)
+    assert (student.state.place, student.state.view) == asked
+
+
+def test_a_card_goes_on_picking_in_every_tab(visitor):
+    go_to(visitor, "Pick your own")
+    for tab in ("why", "data", "matrices"):
+        visitor.do("open_tab", tab=tab)
+        visitor.refresh()
+        assert visitor.state.view.tool == "pick"
+
+
+def test_the_card_about_restarts_agrees_with_the_panel_beside_it(visitor):
+    go_to(visitor, "Many small clusters")
+    assert "none of the restarts" in card_text(visitor)
+    assert "0 did better, 0 as well" in words(visitor.slots()["panel"])
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_what_the_card_about_ties_says_of_scikit_learn(visitor):
+    go_to(visitor, "A dead heat")
+    points, options = visitor.state.dataset.points, {"preference": -10, "damping": 0.5}
+    fits = (AffinityPropagation(random_state=seed, **options).fit(points) for seed in range(50))
+    answers = Counter(tuple(fit.cluster_centers_indices_) for fit in fits)
+    assert 25 < answers[0, 3] + answers[1, 3] < 50

@@ -131,3 +131,45 @@ def test_a_teachers_text_stays_text(tmp_path, new_visitor):
 def test_yaml_tags_build_no_objects(tmp_path):
     library = Library(write(tmp_path, "text: !!python/name:math.pi word"))
     assert library["mine"].cards[1].text == "word"
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("text: Shop #1 is best", "Shop #1 is best"),
+        ("text: Count the # of votes", "Count the # of votes"),
+        ("text: Fine.  # a note to myself", "Fine."),
+        ('text: "Fine." # a note to myself', "Fine."),
+        ("text: |\n  Fine.\nrun: {damping: 0.5} # a note to myself", "Fine.\n"),
+    ],
+)
+def test_no_text_is_lost_to_a_number_sign(tmp_path, line, text):
+    assert Library(write(tmp_path, line))["mine"].cards[1].text == text
+
+
+@pytest.mark.parametrize(
+    ("card", "complaint"),
+    [
+        ("text: One\ntext: Two", "line 10: “text” is there twice"),
+        ("text: T\nrun: {points: {A: [0], B: [1], A: [2]}}", "“A” is there twice"),
+        ("text: T {Prefrence}", "Did you mean “preference”"),
+        ("text: T\nclaims: &a [*a]", "contains itself"),
+        (
+            "text: T\nclaims:\n  - &a0 [x]\n"
+            + "".join(f"  - &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)),
+            "counting each alias",
+        ),
+    ],
+    ids=range(5),
+)
+def test_what_would_be_lost_or_blow_up_is_refused(tmp_path, card, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        Library(write(tmp_path, card))
+
+
+def test_a_quantity_may_have_a_capital_and_a_set_stays_text(tmp_path, new_visitor):
+    visitor = new_visitor(
+        library=Library(write(tmp_path, "text: At {Preference}, {B, E} and {S}."))
+    )
+    visitor.open_card("mine", 1)
+    assert "At −20, {B, E} and {S}." in visitor.slots()["aside"]

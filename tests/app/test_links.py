@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from aplab.app.data.catalog import EXAMPLES
+from aplab.app.data.catalog import EXAMPLES, example
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
 from aplab.app.features.lessons.library import Library
@@ -172,7 +172,7 @@ def test_work_put_aside_for_a_lesson_survives_a_reload_but_is_not_shared(visitor
     visitor.do("add_point", x=100, y=100)
     visitor.open_card(next(iter(LESSONS)), 1, 0)
     reloaded, student, stranger = new_visitor(), new_visitor(), new_visitor()
-    (kept,) = visitor.told("keep")
+    (kept,) = [k for k in visitor.told("keep") if f"~{k['digest']}" in link_of(visitor)]
     arrive(reloaded, link_of(visitor), kept["packed"])
     arrive(stranger, link_of(visitor))  # the address bar, in another browser
     arrive(student, shared_link(visitor).partition("#")[2])
@@ -219,8 +219,6 @@ BAD_LINKS = {
     "point": written(GROUPS | {"point": 21, "candidate": 0}),
     "pick": written(GROUPS | {"picks": [99]}),
     "tool": written(GROUPS | {"explore": "nothing"}),
-    "lesson": written(GROUPS | {"lesson": {"key": "nothing", "own_work": GROUPS}}),
-    "card": written(GROUPS | {"lesson": {"key": next(iter(LESSONS)), "card": 99}}),
     "point in lesson": written(GROUPS | {"point": 99, "lesson": {"key": next(iter(LESSONS))}}),
     "no data": with_data(points=None),
     "two kinds": with_data(similarity=["0 1", "1 0"]),
@@ -348,3 +346,26 @@ def test_a_link_made_after_answering_does_not_show_the_answer(visitor, new_visit
     student = new_visitor()
     arrive(student, link_of(visitor))
     assert student.frame()["slots"]["caption"] == asked != visitor.frame()["slots"]["caption"]
+
+
+@pytest.mark.parametrize("lesson", [{"key": "my-own"}, {"key": "1-exemplars", "card": 99}])
+def test_a_scenario_from_a_lesson_that_is_not_here_opens_without_it(visitor, lesson):
+    scene = {"data": ID, "damping": 0.8, "tab": "matrices", "lesson": lesson}
+    content = json.dumps({"version": 1, "scene": scene, "data": [PAIR]}).encode()
+    assert open_scenario(visitor, content) is None
+    assert "without the card" in visitor.state.notice.text
+    assert visitor.state.dataset.points.tolist() == [[0, 0], [1, 1]]
+    assert (visitor.state.settings.damping, visitor.state.view.tab) == (0.8, "matrices")
+
+
+def test_an_old_link_to_a_served_file_with_preferences_still_opens(new_visitor):
+    own = np.array([-1.0, np.nan])
+    dataset = Dataset("Two", ("A", "B"), np.array([[0.0, 0], [1, 1]]), own_preferences=own)
+    visitor = new_visitor(Setup(dataset, Settings()))
+    assert arrive(visitor, written({"data": "fef7e34be91b477c"})) is None
+    assert visitor.state.dataset is dataset
+
+
+def test_a_link_to_the_first_example_without_a_seed_keeps_its_points(visitor):
+    assert arrive(visitor, written(GROUPS)) is None
+    assert visitor.state.dataset is example("groups", seed=0) is not visitor.state.home.dataset

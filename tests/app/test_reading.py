@@ -42,6 +42,10 @@ def workbook(**sheets):
 SAVED = {
     "clean": CLEAN,
     **{code: CLEAN.encode(code) for code in ("utf-8", "utf-8-sig", "utf-16", "cp1252")},
+    **{
+        f"{code} after a comment": ("# Survey\n" + CLEAN).encode(code)
+        for code in ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+    },
     "typographic minus": CLEAN.replace("-", "−").encode(),
     "old Mac lines": CLEAN.replace("\n", "\r"),
     "tabs": CLEAN.replace(",", "\t"),

@@ -8,6 +8,7 @@ from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
 from aplab.app.model.setup import Setup
 from aplab.app.model.view import Phase
+from aplab.engine import Problem, Snapshot
 from aplab.engine.notation import letter_names
 
 INF = np.inf
@@ -147,3 +148,20 @@ def test_large_and_small_numbers_are_short_and_keep_their_magnitude(visitor):
         points = np.array([[0.0], [gdp]])
         visitor.state.start_over(Setup(Dataset("", ("A", "B"), points), Settings()))
         assert f'value="{shown}"' in visitor.slots()["sliders"]
+
+
+def test_a_large_run_is_shown_without_building_whole_matrices(visitor, monkeypatch):
+    for kind, names in ((Snapshot, "RA"), (Problem, "S")):
+        for name in names:
+            monkeypatch.setattr(kind, name, property(lambda _: pytest.fail("a whole matrix")))
+    visitor.do("reshape", size=400)
+    assert len(list(everything_shown(visitor))) > 100
+
+
+def test_points_in_no_cluster_are_named(new_visitor):
+    S = np.array([[0, -1, -INF], [-1, 0, -INF], [-INF, -INF, 0]])
+    visitor = new_visitor(Setup(Dataset("", ("A", "B", "C"), similarity=S), Settings(-9)))
+    visitor.do("open_tab", tab="data")
+    slots = visitor.frame(1)["slots"]
+    assert "no exemplar is within reach of A and B" in slots["caption"]
+    assert "In no cluster:</b> A and B" in slots["gallery"]

@@ -109,3 +109,45 @@ def test_the_manuals_proxy_serves_it_under_a_prefix(visit, start_server, tmp_pat
             lab.page.close()
         finally:
             nginx.terminate()
+
+
+def test_a_restart_loses_neither_undo_nor_a_typed_answer(visit, start_server):
+    server = start_server()
+    lab = visit(server.address)
+    lab.open_tab("Data")
+    lab.press("Add or move")
+    lab.page.mouse.click(*lab.on_screen(20, 380))
+    lab.open_tab("Lessons")
+    lab.panel.get_by_role("button", name="Exemplars").click()
+    lab.press("Next")
+    lab.page.get_by_label("Your answer").fill("-1")
+
+    server.kill()
+    for name in ("Check", "Leave", "Share"):
+        expect(lab.page.get_by_role("button", name=name)).to_be_disabled()
+    expect(lab.page.get_by_label("Data set")).to_be_disabled()
+    with lab.page.expect_event("load", timeout=120_000):
+        start_server(port=server.port)
+    expect(lab.page.get_by_label("Your answer")).to_have_value("-1")
+    lab.press("Leave")
+    assert len(lab.drawn("points")["x"]) == 22
+    lab.open_tab("Data")
+    lab.press("Undo")
+    assert len(lab.drawn("points")["x"]) == 21
+    lab.problems[:] = [problem for problem in lab.problems if "net::ERR_" not in problem]
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("delete window.DecompressionStream", "too old.*Safari 16.4"),
+        ("window.WebSocket = class { constructor() { throw new Error('no'); } }", "WebSockets"),
+    ],
+    ids=["an old browser", "no socket"],
+)
+def test_a_page_that_cannot_start_says_why(browser, start_server, fault, words):
+    with browser.new_context() as context:
+        context.add_init_script(fault)
+        page = context.new_page()
+        page.goto(start_server().address)
+        expect(page.get_by_role("alert")).to_contain_text(re.compile(words))

@@ -4,12 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 from aplab.app.data.catalog import example
+from aplab.app.model.setup import Source
 from aplab.engine import AffinityPropagation
 from aplab.engine.notation import letter_name
 
+OPENING = example(*Source.opening())
+
 
 def default_run(**options):
-    return AffinityPropagation(example("groups").points, **options)
+    return AffinityPropagation(OPENING.points, **options)
 
 
 def exemplars_drawn(lab):
@@ -20,7 +23,7 @@ def test_it_opens_ready_and_invites_the_first_step(lab):
     expect(lab.status).to_have_text("Ready")
     expect(lab.iteration).to_have_text("Iteration 0")
     expect(lab.caption).to_contain_text("Press Step")
-    assert lab.drawn("labels")["text"] == list(example("groups").names)
+    assert lab.drawn("labels")["text"] == list(OPENING.names)
 
 
 def test_step_back_end_and_reset_follow_the_engine(lab):
@@ -97,7 +100,9 @@ def test_an_unsettled_run_says_what_to_try(lab):
     expect(lab.status).to_contain_text("Oscillating")
     lab.press("End")
     expect(lab.status).to_have_text("Did not converge")
-    expect(lab.caption).to_contain_text("try more damping")
+    expect(lab.page.locator(".advice")).to_contain_text("With damping 0.7 it converges")
+    lab.press("Use that")
+    expect(lab.status).to_contain_text("Converged")
 
 
 def test_visitors_do_not_affect_each_other(visit):

@@ -6,6 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from aplab.app.data.catalog import example
+from aplab.app.model.setup import Source
 from aplab.engine import AffinityPropagation
 from aplab.engine.notation import number
 
@@ -56,7 +57,7 @@ def test_the_screen_agrees_with_the_engine_after_random_use(lab):
 
 def assert_screen_agrees_with_engine(lab):
     page = lab.page
-    dataset = example(page.get_by_label("Data set").input_value())
+    dataset = example(*Source.opening(page.get_by_label("Data set").input_value()))
     follows_median = page.get_by_role("button", name="median").get_attribute("aria-pressed")
     typed = page.get_by_label("Preference", exact=True).input_value().replace("−", "-")
     damping = float(page.get_by_label("Damping", exact=True).input_value())

@@ -16,9 +16,10 @@ def look(state: State, /, **changes: object) -> None:
 
 def open_tab(state: State, /, tab: Tab) -> None:
     # A tool's controls live in one tab; it must not stay active out of sight.
-    home = {"draw": ("data",), "erase": ("data",), "pick": ("explore", "lessons")}
-    keeps_tool = tab in home.get(state.view.tool, ())
-    state.look(tab=tab, tool=state.view.tool if keeps_tool else "select", refined=False)
+    tool: Tool = state.view.tool if tab == "data" and state.view.tool != "pick" else "select"
+    if tab == "explore" and state.view.explore == "beat" and not state.view.concealed:
+        tool = "pick"
+    state.look(tab=tab, tool=tool, refined=False)
 
 
 def use_tool(state: State, /, tool: Tool) -> None:
@@ -32,7 +33,7 @@ def resize(state: State, /, width: int, height: int) -> None:
 
 
 def select(state: State, /, point: object = None, candidate: object = None) -> None:
-    """Select a message. With only one end given, keep or choose the other."""
+    """Select a message. With only one end given, keep the other or choose one."""
     asked = state.view.but(point=point, candidate=candidate)
     i, k = asked.point, asked.candidate
     if not asked.fits(len(state.dataset)):
@@ -40,7 +41,7 @@ def select(state: State, /, point: object = None, candidate: object = None) -> N
     if i is None and k is not None:
         i = k if state.view.point is None else state.view.point
     if i is not None and k is None:
-        k = _favourite(state, i)
+        k = _favourite(state, i) if state.view.candidate is None else state.view.candidate
     state.look(point=i, candidate=k)
 
 
@@ -48,7 +49,8 @@ def touch(state: State, /, point: NonNegativeInt | None = None) -> None:
     """A click on a point, or on the empty stage."""
     view = state.view
     if view.tool != "pick":
-        select(state, point=None if point == view.point else point)
+        is_new = point is not None and point != view.point and point < len(state.dataset)
+        select(state, *((point, _favourite(state, point or 0)) if is_new else ()))
     elif point is not None:
         state.look(picks=sorted({*view.picks} ^ {point}))
 
@@ -67,6 +69,6 @@ def _favourite(state: State, i: int) -> int:
     iteration = state.run.iteration_at(state.place)
     if iteration and not state.view.concealed:
         return int(state.run.history.records[iteration].choices[i])
-    row = state.run.problem.S[i].copy()
+    row = state.run.problem.s[i]
     row[i] = -1e300  # only if there is no other
     return int(row.argmax())

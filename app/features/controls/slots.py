@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import groupby
 
 from aplab.app.data.catalog import EXAMPLES
+from aplab.app.data.words import unique
 from aplab.app.model.downloads import Download
 from aplab.app.model.setup import MAX_DAMPING
 from aplab.app.model.state import State
-from aplab.app.model.undo import Edits
 from aplab.app.scene.markup import html
 from aplab.app.scene.names import full_names
 
@@ -22,7 +22,7 @@ MENU = [
 def render(state: State) -> dict[str, str]:
     view = state.view
     return {
-        "menu": html("menu", menu=MENU, setup=state.setup, view=view, own=state.part(Edits).own),
+        "menu": _menu(state),
         "point-options": _point_options(state.dataset.names),
         "sliders": _sliders(state),
         "tabs": html("tabs", view=view),
@@ -30,6 +30,19 @@ def render(state: State) -> dict[str, str]:
         "stage-note": html("stage_note", state=state),
         "notice": html("notice", notice=state.notice, is_saving=state.part(Download).work),
     }
+
+
+def _menu(state: State) -> str:
+    setup, home = state.setup, state.home
+    titles = {} if home.source else {"home": home.title}
+    titles |= {key: state.own[key].title for key in sorted(state.own)}
+    chosen = setup.source.key if setup.source else setup.own or ""
+    if not chosen and not home.source and setup.dataset is home.dataset:
+        chosen = "home"
+    if not chosen:  # a lesson's points, or a sheet that is still blank
+        titles[""] = setup.title
+    own = list(zip(titles, unique(titles.values()), strict=True))
+    return html("menu", menu=[("My data", own), *MENU], chosen=chosen, view=state.view)
 
 
 @lru_cache(maxsize=64)

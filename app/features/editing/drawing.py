@@ -1,5 +1,6 @@
 """Commands that add, move and delete points."""
 
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -9,13 +10,14 @@ from aplab.app.data.dataset import Dataset
 from aplab.app.data.limits import PAGE_POINTS
 from aplab.app.data.settings import Settings
 from aplab.app.model.setup import Setup
-from aplab.app.model.state import State
+from aplab.app.model.state import Notice, State
 from aplab.app.model.undo import remember
 from aplab.app.scene.stage import Stage
 from aplab.engine.arrays import Floats
 from aplab.engine.notation import letter_name
 
 ON_THE_LINE = 25  # pixels within which a point of one-column data stays on its line
+SAME_SPOT = 5  # pixels within which a click is the second of a double click
 
 
 def start_drawing(state: State, /) -> None:
@@ -31,6 +33,9 @@ def add_point(state: State, /, x: float, y: float) -> None:
     if len(dataset) >= PAGE_POINTS:
         raise ValueError(f"The page takes at most {PAGE_POINTS:,} points.")
     points, position = _with_room_for(state, x, y)
+    zoom = Stage(state.prepared.layout.xy, state.view).zoom
+    if np.abs(points - position).max(axis=1).min() * zoom < SAME_SPOT:
+        return
     taken = set(dataset.names)
     name = next(name for name in map(letter_name, count()) if name not in taken)
     _edit(
@@ -65,7 +70,7 @@ def _edit(state: State, points: Floats, names: tuple[str, ...], own: Floats | No
     window = Stage(state.prepared.layout.xy, state.view).window
     view = state.view.but(window=window, point=None, candidate=None, picks=())
     with remember(state, is_edit=True):
-        state.apply(Setup(edited, state.settings), view)
+        state.apply(replace(state.setup, dataset=edited).as_own(), view)
 
 
 def _with_room_for(state: State, x: float, y: float) -> tuple[Floats, Floats]:
@@ -81,3 +86,14 @@ def _existing(state: State, point: int) -> int:
     if point >= len(state.dataset):
         raise ValueError("There is no such point.")
     return point
+
+
+def delete_data(state: State, /) -> None:
+    """Take the open data set out of the menu and the browser. Undo brings it back."""
+    if (key := state.setup.own) is None:
+        raise ValueError("Only your own data can be deleted.")
+    title = state.dataset.title
+    with remember(state):
+        state.start_over(state.home)
+    del state.own[key]
+    state.notice = Notice(f"Deleted “{title}”. Undo brings it back until you leave this page.")

@@ -19,13 +19,13 @@ METRICS = {
     "cosine": "cosine − 1",
     "correlation": "correlation − 1",
 }
+ORDERS = {np.inf: "force", -np.inf: "forbid"}
 DWARFS = 30
 
 
 def data_tab(state: State) -> str:
     dataset, source, point = state.dataset, state.setup.source, state.view.point
-    own, file = dataset.own_preferences, state.part(Upload).file
-    is_loaded = file.reading is not None and file.reading.dataset.names is dataset.names
+    own = dataset.own_preferences
     return html(
         "data_tab",
         state=state,
@@ -35,11 +35,12 @@ def data_tab(state: State) -> str:
         example=source and EXAMPLES[source.key],
         sizes=(MIN_SIZE, MAX_SIZE),
         edits=state.part(Edits),
-        file=file,
-        reading=file.reading if is_loaded else None,
+        question=state.part(Upload).question,
+        reading=state.setup.file and state.setup.file.how,
         limit=PAGE_BYTES,
         metrics=METRICS,
         own=None if own is None or point is None or np.isnan(own[point]) else float(own[point]),
+        order=None if own is None or point is None else ORDERS.get(own[point]),
         weighted=0 if own is None else int(np.count_nonzero(~np.isnan(own))),
         thumbnails=thumbnails(dataset),
     )

@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
+from aplab.app.data.settings import Settings, Similarities
 from aplab.app.model.feature import Typed
 from aplab.app.model.setup import Setup
 from aplab.app.model.state import State
 from aplab.app.model.undo import remember
+from aplab.app.model.view import Blank
 from aplab.engine.arrays import Floats
 
 
@@ -17,30 +19,41 @@ def weigh(
     state: State,
     /,
     how: Literal["raise", "lower", "force", "forbid", "clear"] = "clear",
-    preference: Typed | None = None,
+    preference: Annotated[Typed | None, Blank] = None,
 ) -> None:
     """Give the selected point a preference of its own."""
-    point, dataset = state.view.point, state.dataset
+    point, own = state.view.point, state.dataset.preferences_or_nan()
     if point is None:
         raise ValueError("Select a point first.")
-    own = np.full(len(dataset), np.nan)
-    if dataset.own_preferences is not None:
-        own[:] = dataset.own_preferences
+    if (how, own[point]) in (("raise", math.inf), ("lower", -math.inf)):
+        return  # it is as far that way as it can go
     if preference is None:
         now = own[point] if np.isfinite(own[point]) else state.run.preference
         fixed = {"force": math.inf, "forbid": -math.inf, "clear": math.nan}
         preference = fixed[how] if how in fixed else _nudged(state, now, how == "raise")
     own[point] = preference
-    _set_own_preferences(state, None if np.isnan(own).all() else own)
+    set_own_preferences(state, own, state.settings)
 
 
 def clear_preferences(state: State, /) -> None:
-    _set_own_preferences(state, None)
+    set_own_preferences(state, None, state.settings)
 
 
-def _set_own_preferences(state: State, own: Floats | None) -> None:
-    with remember(state, is_edit=True):
-        state.apply(Setup(replace(state.dataset, own_preferences=own), state.settings))
+def set_own_preferences(state: State, own: Floats | None, settings: Settings) -> None:
+    setup = replace(state.setup, dataset=state.dataset.weighted(own), settings=settings)
+    with remember(state, is_edit=settings == state.settings):
+        state.apply(setup if setup.source or state.aside else setup.as_own())
+
+
+def in_new_units(state: State, setup: Setup) -> Setup:
+    """Under other similarities, each point's own preference keeps its ratio to the shared one."""
+    own = setup.dataset.preferences_or_nan()
+    if not np.isfinite(own).any():
+        return setup
+    old, new = state.prepared.similarities, Similarities(setup.dataset, setup.settings)
+    ratio = new.median / (state.run.preference if state.run.preference < 0 else old.median or 1)
+    rounded = [float(f"{value:.4g}") for value in own * (abs(ratio) or 1)]
+    return replace(setup, dataset=setup.dataset.weighted(np.array(rounded)))
 
 
 def _nudged(state: State, preference: float, up: bool) -> float:

@@ -9,7 +9,7 @@ from aplab.app.model.state import State
 from aplab.app.model.view import ExploreTool
 from aplab.app.scene.markup import html
 
-from . import beat, clusters, commands, compare, curve, landscape, medoids, refinement
+from . import beat, clusters, commands, compare, curve, landscape, medoids, refinement, resuming
 
 JOB = "explore"  # shared by the tools, so that leaving one stops its work
 
@@ -31,6 +31,7 @@ TOOLS: dict[ExploreTool, Tool] = {
 
 
 def _start_work(state: State) -> None:
+    resuming.resume(state)
     if state.view.tab == "explore" and (work := TOOLS[state.view.explore].work(state)):
         state.jobs.want(JOB, work)
 
@@ -44,7 +45,9 @@ def _tab(state: State) -> str:
 CURVE = Feature(reconcile=curve.count_clusters, render=curve.render, reveals_results=True)
 EXPLORE = Feature(
     commands=commands_in(commands),
+    arrive=resuming.arrive,
     reconcile=_start_work,
+    render=resuming.remembered,
     tab=("explore", _tab),
     reveals_results=True,
 )

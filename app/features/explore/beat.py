@@ -3,13 +3,13 @@
 import math
 from functools import lru_cache
 
+from aplab.app.data.words import difference
 from aplab.app.model.jobs import Job, Work
 from aplab.app.model.optimum import finding_optimum
 from aplab.app.model.state import State
 from aplab.app.scene.markup import html
 from aplab.engine import Clustering
 from aplab.engine.decision import from_exemplars
-from aplab.engine.notation import significant
 from aplab.engine.optimum import OPTIMUM_POINTS, Optimum
 
 from .summary import summary_of
@@ -40,7 +40,7 @@ def view(state: State, job: Job | None) -> str:
         is_unconverged=summary is not None and not summary.converged,
         is_solving=job is not None and job.running,
         limit=OPTIMUM_POINTS,
-        verdict=_verdict(yours, algorithm, best),
+        verdict=_verdict(yours, algorithm, best, problem.decimals),
     )
 
 
@@ -54,7 +54,9 @@ def _options(names: tuple[str, ...]) -> str:
     return html("explore_options", names=names)
 
 
-def _verdict(yours: Clustering | None, algorithm: Clustering | None, best: Optimum | None) -> str:
+def _verdict(
+    yours: Clustering | None, algorithm: Clustering | None, best: Optimum | None, decimals: int
+) -> str:
     if yours is None:
         return "Pick at least one exemplar."
     if yours.closeness == -math.inf:
@@ -66,6 +68,6 @@ def _verdict(yours: Clustering | None, algorithm: Clustering | None, best: Optim
     if is_level(mine, its):
         return "A draw, and nobody can do better." if is_optimal else "A draw with the algorithm."
     if mine < its:
-        return f"The algorithm is ahead by {significant(its - mine)}."
-    lead = f" by {significant(mine - its)}" if math.isfinite(its) else ""
+        return f"The algorithm is ahead by {difference(its - mine, decimals)}."
+    lead = f" by {difference(mine - its, decimals)}" if math.isfinite(its) else ""
     return f"You beat the algorithm{lead}" + (": that is the optimum." if is_optimal else ".")

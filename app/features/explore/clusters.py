@@ -15,7 +15,7 @@ def work(state: State) -> Work | None:
     if (wanted := state.part(Exploring).wanted_clusters.get(data.id)) is None:
         return None
     fixed = data.similarities.fixed_preferences(data.scale.low)
-    steps = partial(searching, data.similarities.S, wanted, damping, fixed=fixed)
+    steps = partial(searching, data.similarities.matrix, wanted, damping, fixed=fixed)
     return Work(("clusters", data.id, wanted, damping), steps, data.results)
 
 

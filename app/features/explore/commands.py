@@ -1,11 +1,13 @@
 """What a visitor can do in the Explore tab and on the slider's curve."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
 from aplab.app.model.state import State
+from aplab.app.model.undo import remember
 from aplab.app.model.view import ExploreTool, Place
 
 from . import curve, landscape
@@ -57,9 +59,12 @@ def swap_pinned(state: State, /) -> None:
     """Put the pinned run on the stage, and pin the one that was there."""
     exploring, leaving = state.part(Exploring), summary_of(state.run)
     pinned = exploring.pinned
-    if pinned is None or pinned.dataset() is not state.dataset:
+    if pinned is None or not pinned.is_about(state.dataset):
         raise ValueError("No run of these data is pinned.")
-    state.apply(replace(state.setup, settings=pinned.settings), state.view.but(window=None))
+    dataset = state.dataset.weighted(pinned.own_preferences)
+    with nullcontext() if dataset is state.dataset else remember(state):
+        setup = replace(state.setup, dataset=dataset, settings=pinned.settings)
+        state.apply(setup, state.view.but(window=None))
     state.go_to(Place(at_end=True))
     exploring.pinned = leaving or pinned
 
@@ -78,6 +83,11 @@ def open_found(state: State, /, preference: float) -> None:
 
 def pick_exemplars(state: State, /, points: tuple[NonNegativeInt, ...] = ()) -> None:
     state.look(tool="pick", picks=sorted(set(points)), point=None, candidate=None)
+
+
+def reveal_exemplars(state: State, /, points: tuple[NonNegativeInt, ...]) -> None:
+    pick_exemplars(state, points)
+    state.hand_over()
 
 
 def toggle_pick(state: State, /, point: NonNegativeInt) -> None:

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+import numpy as np
+
 from aplab.app.model.jobs import Job
 from aplab.app.model.state import State
 from aplab.app.scene.charts import lines
@@ -15,12 +17,11 @@ def view(state: State, job: Job | None) -> str:
     pinned = state.part(Exploring).pinned
     if pinned and not pinned.is_about(state.dataset):
         pinned = None
-    has_same_dataset = pinned is not None and pinned.dataset() is state.dataset
-    return _side_by_side(pinned, summary_of(state.run), has_same_dataset)
+    return _side_by_side(pinned, summary_of(state.run))
 
 
 @lru_cache(maxsize=64)
-def _side_by_side(pinned: Summary | None, now: Summary | None, has_same_dataset: bool) -> str:
+def _side_by_side(pinned: Summary | None, now: Summary | None) -> str:
     runs = {name: run for name, run in (("pinned", pinned), ("now", now)) if run}
     last = max((run.iterations for run in runs.values()), default=0)
     chart = lines([run.log_changes for run in runs.values()], last) if runs else None
@@ -31,17 +32,17 @@ def _side_by_side(pinned: Summary | None, now: Summary | None, has_same_dataset:
         curves=list(zip(runs, chart.paths, strict=True)) if chart else [],
         ends=(10**chart.high, 10**chart.low) if chart else (),
         last=last,
-        can_return=has_same_dataset and now is not pinned,
-        caveat=_caveat(pinned, now, has_same_dataset) if pinned and now else "",
+        can_return=pinned is not None and now is not pinned,
+        caveat=_caveat(pinned, now) if pinned and now else "",
     )
 
 
-def _caveat(pinned: Summary, now: Summary, has_same_dataset: bool) -> str:
+def _caveat(pinned: Summary, now: Summary) -> str:
     old, new = pinned.settings, now.settings
     if old.measure != new.measure:
         return "The similarities differ, so the scores are in different units."
-    if pinned.preference != now.preference or not has_same_dataset:
+    if not np.array_equal(pinned.preferences, now.preferences):
         return "The preferences differ, so a higher score is not a better one."
-    if old == new:
+    if (old.damping, old.naive_stop) == (new.damping, new.naive_stop):
         return "Now move a slider, and see what changes."
     return "At equal preferences, the higher score is the better one."

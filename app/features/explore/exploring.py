@@ -18,3 +18,4 @@ class Exploring:
     # Surveys that the visitor has started or stopped. The rest go ahead if the data are small.
     go_ahead: WeakKeyDictionary[Survey, bool] = field(default_factory=WeakKeyDictionary)
     last_curve: Survey | None = None
+    to_resume: str = ""  # what the browser remembered, until it has been taken up

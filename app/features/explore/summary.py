@@ -17,7 +17,8 @@ MOST_NAMED = 8
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    dataset: ReferenceType[Dataset]
+    own_preferences: Floats | None
+    preferences: Floats
     data: ReferenceType[Floats]  # outlasts the dataset when only a point's preference changes
     settings: Settings
     preference: str
@@ -30,7 +31,7 @@ class Summary:
     picture: str
 
     def is_about(self, dataset: Dataset) -> bool:
-        return self.data() is _data(dataset)
+        return self.data() is dataset.values
 
 
 def summary_of(run: Run) -> Summary | None:
@@ -46,8 +47,9 @@ def named(dataset: Dataset, points: Indices) -> str:
 def _summarize(run: Run) -> Summary:
     clustering, decimals = run.clustering(run.last), run.problem.decimals
     return Summary(
-        dataset=ref(run.dataset),
-        data=ref(_data(run.dataset)),
+        own_preferences=run.dataset.own_preferences,
+        preferences=run.problem.preferences,
+        data=ref(run.dataset.values),
         settings=run.settings,
         preference=run.written_preference,
         clustering=clustering,
@@ -58,9 +60,3 @@ def _summarize(run: Run) -> Summary:
         log_changes=log_changes(run),
         picture=miniature(run, clustering),
     )
-
-
-def _data(dataset: Dataset) -> Floats:
-    data = dataset.similarity if dataset.points is None else dataset.points
-    assert data is not None  # or there would be no run
-    return data

@@ -44,7 +44,7 @@ class Survey:
         for cells in alike.values():
             settings = [self.cells[cell] for cell in cells]
             fixed = similarities.fixed_preferences(settings[0][0])
-            for ended in sweeping(similarities.S, settings, fixed=fixed, **options):
+            for ended in sweeping(similarities.matrix, settings, fixed=fixed, **options):
                 for index, outcome in ended:
                     self.outcomes[cells[index]] = outcome
                 self.finished = sum(map(bool, self.outcomes))

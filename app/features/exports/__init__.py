@@ -8,7 +8,7 @@ from aplab.app.model.downloads import File, prepare
 from aplab.app.model.feature import Feature
 from aplab.app.model.host import Host
 from aplab.app.model.setup import Setup
-from aplab.app.model.state import State
+from aplab.app.model.state import Notice, State
 from aplab.app.model.view import Place, View
 
 from .results import assignments_csv, zipping_matrices
@@ -23,14 +23,15 @@ class Handouts(NamedTuple):
 
 def save(state: State, /, what: Literal["assignments", "matrices", "snippet"]) -> None:
     run, iteration, host = state.run, state.run.iteration_at(state.place), state.host
+    is_early = what == "assignments" and not len(run.clustering(iteration).exemplars)
 
     def written() -> Iterator[File | None]:
         ap = run.twin()
-        while not ap.finished and (what == "snippet" or ap.iteration < iteration):
+        while not ap.finished and (what == "snippet" or is_early or ap.iteration < iteration):
             ap.step()
             yield None
         if what == "assignments":
-            yield f"assignments-{iteration}.csv", assignments_csv(run.dataset, ap)
+            yield f"assignments-{ap.iteration}.csv", assignments_csv(run.dataset, ap)
         elif what == "matrices":
             file = BytesIO()
             for _ in zipping_matrices(run.dataset, ap, file):
@@ -41,6 +42,10 @@ def save(state: State, /, what: Literal["assignments", "matrices", "snippet"]) -
             yield "affinity_propagation.py", sklearn_snippet(run.dataset, run.settings, ap).encode()
 
     prepare(state, written)
+    if is_early:
+        state.notice = Notice(
+            "There are no clusters at this iteration, so these are the final ones."
+        )
 
 
 def save_handout(state: State, /) -> None:

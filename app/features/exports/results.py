@@ -22,7 +22,13 @@ def assignments_csv(dataset: Dataset, ap: AffinityPropagation) -> bytes:
     for point, (label, choice) in enumerate(zip(ap.labels, ap.choices, strict=True)):
         is_exemplar = "yes" if label == point else "no"
         rows.append(
-            [names[point], name_of[label], cluster_of.get(label), is_exemplar, name_of[choice]]
+            [
+                names[point],
+                name_of[label],
+                cluster_of.get(label, "unassigned"),
+                is_exemplar,
+                name_of[choice],
+            ]
         )
     file = io.BytesIO()
     with _as_csv(file) as text:

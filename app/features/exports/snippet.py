@@ -9,7 +9,7 @@ from aplab.app.data.settings import Settings
 from aplab.engine import AffinityPropagation
 from aplab.engine.arrays import Floats
 from aplab.engine.decision import NOBODY, from_exemplars
-from aplab.engine.problem import links
+from aplab.engine.sizes import links
 
 LEAST_DAMPING = 0.5
 
@@ -85,7 +85,7 @@ def _check_repeatable(end: AffinityPropagation) -> None:
     if not end.converged:
         raise ValueError(
             "This run does not converge, so rounding decides where it ends and scikit-learn "
-            "cannot repeat it. Raise the damping."
+            "cannot repeat it."
         )
     if NOBODY in from_exemplars(end.problem, end.exemplars).labels:
         raise ValueError("Some point has no link to any exemplar, which scikit-learn cannot show.")
@@ -93,7 +93,7 @@ def _check_repeatable(end: AffinityPropagation) -> None:
     if not np.array_equal(theirs, end.exemplars):
         raise ValueError(
             "scikit-learn takes as exemplars the points with a(k,k) + r(k,k) > 0, and in this "
-            "run those are not the points that choose themselves. Try another preference."
+            "run those are not the points that choose themselves."
         )
 
 

@@ -12,9 +12,10 @@ from .study import (
     Attempt,
     Study,
     accept,
+    mark_answered,
     open_attempt,
     open_card,
-    rescue_data,
+    show_solution,
     stage,
 )
 
@@ -27,7 +28,7 @@ def open_lesson(state: State, /, key: str | None = None) -> None:
     key = key or next(iter(study.library.lessons))
     lesson, bookmark = study.library[key], study.bookmark(key)
     if bookmark.card >= len(lesson.cards):  # the lesson has been shortened since
-        bookmark.card, bookmark.answered = 0, []
+        bookmark.card, bookmark.answered, bookmark.solved = 0, [], {}
     open_card(state, key, Exercise(lesson, bookmark.card, state.host))
 
 
@@ -39,7 +40,7 @@ def turn_to_card(state: State, /, card: NonNegativeInt) -> None:
 def finish_lesson(state: State, /, go_on: bool = False) -> None:
     study, key = state.part(Study), _attempt(state).key
     bookmark, keys = study.bookmark(key), list(study.library.lessons)
-    bookmark.finished, bookmark.card, bookmark.answered = True, 0, []
+    bookmark.finished, bookmark.card, bookmark.answered, bookmark.solved = True, 0, [], {}
     if go_on and key != keys[-1]:
         open_lesson(state, keys[keys.index(key) + 1])
     else:
@@ -47,7 +48,6 @@ def finish_lesson(state: State, /, go_on: bool = False) -> None:
 
 
 def leave_lesson(state: State, /) -> None:
-    rescue_data(state)
     state.give_back()
 
 
@@ -60,7 +60,7 @@ def answer(state: State, /, given: Annotated[str, Field(max_length=200)]) -> Non
     if attempt.is_answered or attempt.exercise.quiz is None:
         return
     if (hint := attempt.exercise.objection(given)) is None:
-        accept(state, attempt, attempt.exercise.probe)
+        accept(state, attempt)
         stage(state, attempt)
     else:
         attempt.wrong, attempt.hint = (*attempt.wrong[-REMEMBERED_ANSWERS:], given), hint
@@ -77,11 +77,12 @@ def show_answer(state: State, /) -> None:
     exercise = attempt.exercise
     if attempt.is_answered or exercise.card.ask is None:
         return
-    setup, probe = exercise.solution() if exercise.goal else (exercise.setup, exercise.probe)
-    accept(state, attempt, probe, was_shown=True)
+    if exercise.quiz:
+        accept(state, attempt, was_shown=True)
     stage(state, attempt)
     if exercise.goal:
-        state.apply(setup, state.view.but(picks=probe.picks))
+        mark_answered(state, attempt)
+        show_solution(state, exercise)
 
 
 def another_one(state: State, /) -> None:
@@ -90,9 +91,8 @@ def another_one(state: State, /) -> None:
 
 
 def ask_again(state: State, /) -> None:
-    study, attempt = state.part(Study), _attempt(state)
-    bookmark = study.bookmark(attempt.key)
-    bookmark.answered = [card for card in bookmark.answered if card != attempt.exercise.index]
+    attempt = _attempt(state)
+    state.part(Study).bookmark(attempt.key).forget(attempt.exercise.index)
     open_card(state, attempt.key, attempt.exercise)
 
 

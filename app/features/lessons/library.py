@@ -28,7 +28,7 @@ class Library:
 
     def __getitem__(self, key: str) -> Lesson:
         if key not in self.lessons:
-            raise ValueError(f"There is no lesson “{key[:40]}” on this server.")
+            raise ValueError(f"There is no lesson “{key[:40]}” here.")
         return self.lessons[key]
 
 

@@ -39,7 +39,7 @@ def _name(probe: Probe, point: int | None) -> str:
 
 def _similarity(probe: Probe, i: int, k: int) -> float:
     problem = probe.run.problem
-    return float(problem.preferences[i] if i == k else problem.S[i, k])
+    return float(problem.preferences[i] if i == k else problem.s[i, k])
 
 
 def _total(probe: Probe, i: int, k: int) -> float:
@@ -64,7 +64,7 @@ def _result(measure: Callable[..., Value], points: int = 0) -> Quantity:
 
 QUANTITIES: dict[str, Quantity] = {
     "points": _given(lambda p: len(p.run.dataset)),
-    "messages": _given(lambda p: 2 * p.run.problem.S.size),
+    "messages": _given(lambda p: 2 * len(p.run.problem) ** 2),
     "preference": _given(lambda p: float(p.run.preference)),
     "damping": _given(lambda p: float(p.run.settings.damping)),
     "s": _given(_similarity, 2),

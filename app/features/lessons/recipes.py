@@ -32,7 +32,7 @@ def setup_of(recipe: Recipe) -> Setup:
         metric=recipe.similarity or dataset.metric,
         naive_stop=recipe.naive_stop,
     )
-    if recipe.example and recipe.scale == 1 and not recipe.own_preferences:
+    if recipe.example and recipe.scale == 1:
         return Setup(dataset, settings, Source(recipe.example, recipe.size, recipe.seed))
     return Setup(dataset, settings)
 

@@ -1,18 +1,20 @@
 """One visitor's way through the lessons."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from markupsafe import Markup
 
-from aplab.app.model.state import State
-from aplab.app.model.undo import Change, Edits
+from aplab.app.model.state import Notice, State
+from aplab.app.model.view import Tab
 
 from .exercise import Exercise
+from .format import Goal
 from .library import Library
 from .probe import Probe
-from .progress import Bookmark, Progress
+from .progress import Bookmark, Progress, Solved
 from .prose import inline, paragraphs
 
 
@@ -27,6 +29,8 @@ class Attempt:
     wrong: tuple[str, ...] = ()  # the answers tried
     hint: str = ""
     meter: str = ""
+    tab: Tab | None = None  # where the student was last seen
+    sender_had_answered: bool | None = None  # set for a moment by a link
 
     @property
     def is_answered(self) -> bool:
@@ -52,52 +56,86 @@ def open_attempt(state: State) -> Attempt | None:
 def open_card(state: State, key: str, exercise: Exercise) -> None:
     bookmark, attempt = state.part(Study).bookmark(key), Attempt(key, exercise)
     if exercise.quiz and not exercise.variation and exercise.index in bookmark.answered:
-        accept(state, attempt, exercise.probe, was_shown=True)
+        accept(state, attempt, was_shown=True)
     stage(state, attempt)
     bookmark.card = exercise.index
+    if exercise.goal and exercise.index in bookmark.answered:
+        show_solution(state, exercise, bookmark.solved.get(exercise.index))
+
+
+def show_solution(state: State, exercise: Exercise, own: Solved | None = None) -> None:
+    """The student's own or else the author's. `watch` then finds the goal reached."""
+    if own:
+        with suppress(ValueError):  # the lesson may have been rewritten since
+            state.apply(own.applied_to(exercise.setup), state.view.but(picks=own.picks))
+    else:
+        setup, probe = exercise.solution()
+        state.apply(setup, state.view.but(picks=probe.picks))
+    state.hand_over()
 
 
 def stage(state: State, attempt: Attempt) -> None:
     """Set the app up as the card describes it."""
     exercise, is_answered = attempt.exercise, attempt.is_answered
-    rescue_data(state)
     state.borrow(exercise.setup, exercise.view(is_answered), exercise.place(is_answered))
-    state.part(Study).latest = attempt
+    state.part(Study).latest, attempt.tab = attempt, state.view.tab
 
 
-def accept(state: State, attempt: Attempt, probe: Probe, was_shown: bool = False) -> None:
-    exercise, answered = attempt.exercise, state.part(Study).bookmark(attempt.key).answered
-    assert exercise.card.ask is not None
-    attempt.explanation, attempt.was_shown = paragraphs(probe, exercise.card.ask.then), was_shown
-    if exercise.index not in answered:
-        answered.append(exercise.index)
+def accept(state: State, attempt: Attempt, was_shown: bool = False) -> None:
+    exercise = attempt.exercise
+    assert exercise.quiz is not None
+    attempt.explanation, attempt.was_shown = (
+        paragraphs(exercise.probe, exercise.quiz.then),
+        was_shown,
+    )
+    mark_answered(state, attempt)
 
 
-def rescue_data(state: State) -> None:
-    """Points drawn or loaded during a card are one Undo away once the lesson is left."""
-    attempt = open_attempt(state)
-    is_new = attempt and state.dataset.names != attempt.exercise.setup.dataset.names
-    if state.aside and is_new and not state.setup.source and state.part(Edits).done:
-        edits = state.aside.parts.setdefault(Edits, Edits())
-        edits.done.append(Change(state.setup, state.view, is_edit=False))
+def mark_answered(state: State, attempt: Attempt) -> None:
+    answered = state.part(Study).bookmark(attempt.key).answered
+    if attempt.exercise.index not in answered:
+        answered.append(attempt.exercise.index)
 
 
 def watch(state: State) -> None:
     """Keep up with what the student does in the rest of the app."""
-    attempt = open_attempt(state)
-    if attempt is None or attempt.is_answered:
+    if (attempt := open_attempt(state)) is None:
         return
-    exercise = attempt.exercise
-    if state.view.concealed and state.place != exercise.place(False):
-        state.go_to(exercise.place(False))  # a link made after answering has a later place
-    if exercise.goal and state.run.finished and not exercise.differences(state.setup):
-        probe = Probe.at(state.run, state.host, exercise.card.show.iteration, state.view.picks)
-        try:
-            attempt.meter = inline(probe, exercise.goal.meter)
-            if exercise.is_reached(probe):
-                accept(state, attempt, probe)
-        except ValueError:  # the student's run lacks something that the goal measures
-            attempt.meter = ""
+    exercise, asked_at = attempt.exercise, attempt.exercise.place(False)
+    if exercise.quiz and not attempt.is_answered:
+        # A link made after answering shows the explanation's moment, not the question's.
+        is_revealed = attempt.sender_had_answered is not None and (
+            attempt.sender_had_answered or asked_at != state.place == exercise.place(True)
+        )
+        if is_revealed:
+            stage(state, attempt)
+        elif state.view.concealed and state.place != asked_at:
+            state.go_to(asked_at)
+    attempt.sender_had_answered = None
+    if attempt.tab != state.view.tab and not exercise.differences(state.setup):
+        attempt.tab = state.view.tab
+        if exercise.view(attempt.is_answered).tool == "pick" and state.view.tool == "select":
+            state.look(tool="pick")  # the card's picking goes on in every tab
+    if exercise.goal and state.run.finished:
+        _judge(state, attempt, exercise.goal)
+
+
+def _judge(state: State, attempt: Attempt, goal: Goal) -> None:
+    """The verdict follows the screen. A slider that only passes through the goal has not won."""
+    exercise, solved = attempt.exercise, state.part(Study).bookmark(attempt.key).solved
+    attempt.explanation, attempt.meter = None, ""
+    if exercise.differences(state.setup):
+        return
+    probe = Probe.at(state.run, state.host, exercise.card.show.iteration, state.view.picks)
+    with suppress(ValueError):  # the student's run lacks something that the goal measures
+        attempt.meter = inline(probe, goal.meter)
+        if exercise.is_reached(probe) and not state.is_dragging:
+            attempt.explanation = paragraphs(probe, goal.then)
+            solution = Solved.of(state.setup, state.view.picks)
+            attempt.was_shown = state.is_handed and solved.get(exercise.index) != solution
+            if not attempt.was_shown:
+                solved[exercise.index] = solution
+                mark_answered(state, attempt)
 
 
 def arrive(state: State, stored: Mapping[str, str]) -> None:
@@ -108,14 +146,21 @@ def arrive(state: State, stored: Mapping[str, str]) -> None:
 def save(state: State) -> dict[str, Any]:
     if (attempt := open_attempt(state)) is None:
         return {}
-    exercise = attempt.exercise
-    return {"lesson": {"key": attempt.key, "card": exercise.index, "variation": exercise.variation}}
+    where = {"card": attempt.exercise.index, "variation": attempt.exercise.variation}
+    return {"lesson": {"key": attempt.key, **where, "answered": attempt.is_answered}}
 
 
 def restore(state: State, saved: Mapping[str, Any]) -> None:
-    """If there is no such card, nothing changes."""
-    if where := saved.get("lesson"):
+    """A card that is not here is left out, and the rest of what was shared still opens."""
+    if not (where := saved.get("lesson")):
+        return
+    try:
         first = Exercise(state.part(Study).library[where["key"]], where["card"], state.host)
         if (exercise := first.varied(where["variation"]) if where["variation"] else first) is None:
             raise ValueError("That card has no such numbers.")
-        open_card(state, where["key"], exercise)
+    except ValueError as error:
+        state.notice = Notice(f"{error} The view and its data are shown without the card.")
+        return
+    open_card(state, where["key"], exercise)
+    if attempt := open_attempt(state):
+        attempt.sender_had_answered = where.get("answered", False)

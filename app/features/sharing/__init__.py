@@ -1,19 +1,31 @@
-"""Handing a view to someone else, or to oneself after a reload: links and scenario files."""
+"""Handing work to someone else, or to oneself later: links, scenario files and kept data."""
 
 from collections.abc import Sequence
 
 from aplab.app.model.feature import Feature, commands_in
+from aplab.app.model.state import State
+from aplab.app.scene.markup import html
 
-from . import address_bar, commands
+from . import address_bar, commands, keeping
 from .visit import Sharing
 
 
 def sharing(others: Sequence[Feature], has_address: bool, class_address: str | None) -> Feature:
     """The other features add their own fields to a link."""
     return Feature(
-        commands=commands_in(commands),
+        commands=commands_in(commands, keeping),
         part=lambda: Sharing(others, has_address, class_address),
-        arrive=commands.open_stored_link,
-        reconcile=address_bar.keep_up,
-        render=address_bar.render,
+        arrive=commands.arrive,
+        reconcile=_keep_up,
+        render=_render,
     )
+
+
+def _keep_up(state: State) -> None:
+    address_bar.keep_up(state)
+    keeping.keep_up(state)
+
+
+def _render(state: State) -> dict[str, object]:
+    history = state.part(Sharing).history[1]
+    return {"share": html("share"), "remember-history": history, **address_bar.render(state)}

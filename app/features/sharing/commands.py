@@ -9,7 +9,8 @@ from aplab.app.model.downloads import prepare
 from aplab.app.model.state import State
 
 from .dialog import dialog
-from .links import read_link
+from .links import KEPT, read_link
+from .recalling import take_up_data, take_up_history
 from .scenario_files import read_scenario, write_scenario
 from .scenes import SharedView, cursor_of, opening, restore
 from .visit import Sharing
@@ -25,15 +26,18 @@ def open_link(state: State, /, link: str, kept: str = "") -> None:
     with opening("link"):
         scenario = read_link(link, kept, state.host)
         restore(state, scenario)
-    state.part(Sharing).kept |= {data.id for data in scenario.data}
+    state.part(Sharing).kept |= {data.id for data in scenario.data if KEPT + data.id in link}
 
 
-def open_stored_link(state: State, stored: Mapping[str, str]) -> None:
+def arrive(state: State, stored: Mapping[str, str]) -> None:
+    take_up_data(state, stored)
     try:
         open_link(state, stored.get("link", ""), stored.get("kept", ""))
     except ValueError:
         state.tell("link-refused", None)
         raise
+    finally:
+        take_up_history(state, stored)
 
 
 def open_scenario(state: State, /, filename: str, content: Base64Bytes) -> None:

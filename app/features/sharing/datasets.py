@@ -24,12 +24,27 @@ _digests: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 def digest(dataset: Dataset) -> str:
     """Names a data set by its content, so that a link need not carry what the other end has."""
     if dataset not in _digests:
-        words = [dataset.names, dataset.columns, dataset.look, dataset.sentences]
-        hashed = sha256(json.dumps(words).encode())
-        for array in _arrays(dataset):
-            hashed.update(b"|" if array is None else np.ascontiguousarray(array, "<f8").data)
-        _digests[dataset] = hashed.hexdigest()[:16]
+        _digests[dataset] = full_digest(dataset.weighted(None))
     return _digests[dataset]
+
+
+def full_digest(dataset: Dataset) -> str:
+    """With the points' own preferences, for links that have those in their data."""
+    words = [dataset.names, dataset.columns, dataset.look, dataset.sentences]
+    hashed = sha256(json.dumps(words).encode())
+    for array in _arrays(dataset):
+        hashed.update(b"|" if array is None else np.ascontiguousarray(array, "<f8").data)
+    return hashed.hexdigest()[:16]
+
+
+def preferences_of(dataset: Dataset) -> Row | None:
+    return None if dataset.own_preferences is None else _row(dataset.own_preferences)
+
+
+def weighted(dataset: Dataset, preferences: Row | None) -> Dataset:
+    if preferences in (None, preferences_of(dataset)):
+        return dataset
+    return dataset.weighted(_table((preferences or "",), 1, len(dataset))[0])
 
 
 def count_numbers(dataset: Dataset) -> int:
@@ -37,7 +52,6 @@ def count_numbers(dataset: Dataset) -> int:
 
 
 def data_of(dataset: Dataset) -> Data:
-    own = dataset.own_preferences
     return Data(
         id=digest(dataset),
         title=dataset.title,
@@ -46,7 +60,6 @@ def data_of(dataset: Dataset) -> Data:
         points=_rows(dataset.points),
         similarity=_rows(dataset.similarity),
         places=_rows(dataset.places),
-        preferences=None if own is None else _row(own),
         look=dataset.look,
         sentences=dataset.sentences,
         note=dataset.note,

@@ -1,10 +1,10 @@
-"""Version 1 of links and scenario files, which every later release has to open.
+"""Version 1 of links, scenario files and kept data, which every later release has to open.
 
 It imports nothing of the app's, so that no change elsewhere can alter it. Defaults are left out
 when writing, which makes them part of the format too. Only add fields, each with a default.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
@@ -52,6 +52,7 @@ class Work(Record):
     )
     standardize: bool = False
     naive_stop: bool = False
+    preferences: Row | None = None  # in place of the data's own
 
     tab: Literal["why", "matrices", "explore", "data", "lessons"] = "why"
     point: NonNegativeInt | None = None
@@ -70,6 +71,7 @@ class Lesson(Record):
     key: Key
     card: NonNegativeInt = 0
     variation: NonNegativeInt = 0
+    answered: bool = False
     own_work: Work | None = None  # what leaving the lesson gives back
 
 
@@ -90,3 +92,30 @@ class Scenario(Record):
     scene: Scene
     cursor: Cursor = Cursor()
     data: tuple[Data, ...] = Field((), max_length=2)
+
+
+class KeptFile(Record):
+    digest: Digest
+    size: NonNegativeInt
+    asked: dict[str, Any]  # the reader's options
+    how: dict[str, Any]
+
+
+class Kept(Record):
+    """What a browser keeps about a data set, or a step of its history. The data are kept apart."""
+
+    title: str
+    work: Work
+    own: Key | None = None
+    file: KeptFile | None = None
+    is_edit: bool = False
+
+
+class History(Record):
+    done: tuple[Kept, ...] = ()
+    undone: tuple[Kept, ...] = ()
+
+
+class Histories(Record):
+    own: History = History()
+    lesson: History = History()

@@ -35,11 +35,15 @@ def pack(text: bytes) -> str:
 
 
 def unpack(kind: type[Kind], packed: str, limit: int, host: Host) -> Kind:
+    return from_text(kind, unpacked(packed, limit, host))
+
+
+def unpacked(packed: str, limit: int, host: Host) -> bytes:
     try:
         compressed = b64decode(packed + "=" * (-len(packed) % 4), b"-_", validate=True)
     except ValueError:
         raise ValueError(DAMAGED) from None
-    return from_text(kind, inflated(compressed, limit, host))
+    return inflated(compressed, limit, host)
 
 
 def inflated(compressed: bytes, limit: int, host: Host) -> bytes:

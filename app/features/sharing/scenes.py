@@ -1,30 +1,22 @@
 """From a visitor's state to the records of the format, and back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from aplab.app.data.dataset import Dataset
-from aplab.app.data.settings import Settings
-from aplab.app.model.setup import Setup, Source
+from aplab.app.model.setup import Setup
 from aplab.app.model.state import State
 from aplab.app.model.undo import remember
 from aplab.app.model.view import Phase, Place, View
 
-from .datasets import dataset_of, digest
-from .format import Cursor, Example, Scenario, Scene, Work
+from .datasets import dataset_of, digest, full_digest
+from .format import Cursor, Scenario, Scene, Work
+from .recalling import recognised
 from .visit import Sharing
-
-# The format's name for each field of the settings and of the view that it holds.
-SETTINGS = ("preference", "damping", "metric", "standardize", "naive_stop")
-VIEW = {
-    **{name: name for name in ("tab", "point", "candidate", "enlarged", "by_cluster")},
-    **{name: name for name in ("tool", "picks", "refined", "window")},
-    "responsibility": "show_responsibility",
-    "availability": "show_availability",
-}
+from .works import fields_of, setup_of, view_of
 
 
 class SharedView(NamedTuple):
@@ -50,10 +42,10 @@ class SharedView(NamedTuple):
         return {digest(setup.dataset): setup.dataset for setup in setups if not setup.source}
 
     def scene(self) -> Scene:
-        fields: dict[str, Any] = _fields(*self.work) | {"explore": self.work[1].explore}
+        fields: dict[str, Any] = fields_of(*self.work) | {"explore": self.work[1].explore}
         fields |= self.saved
         if self.own_work:
-            fields["lesson"] = fields["lesson"] | {"own_work": _fields(*self.own_work)}
+            fields["lesson"] = fields["lesson"] | {"own_work": fields_of(*self.own_work)}
         return Scene(**fields)
 
 
@@ -65,18 +57,31 @@ def cursor_of(place: Place) -> Cursor:
 def restore(state: State, scenario: Scenario) -> None:
     """Open a scenario. If anything about it is wrong, nothing changes."""
     scene, lesson, cursor = scenario.scene, scenario.scene.lesson, scenario.cursor
-    before, place = SharedView.of(state), state.place
-    datasets = before.datasets() | {digest(state.home.dataset): state.home.dataset}
+    before, place, home = SharedView.of(state), state.place, state.home.dataset
+    known = {name: dataset.weighted(None) for name, dataset in before.datasets().items()}
+    known |= {digest(home): home.weighted(None), full_digest(home): home}
     for data in scenario.data:  # an edited file keeps its old id, so go by the content
         dataset = dataset_of(data)
-        datasets[data.id] = datasets.get(digest(dataset), dataset)
+        known[data.id] = known.get(full_digest(dataset), dataset)
+
+    def find(name: str) -> Dataset:
+        if name not in known:
+            raise ValueError(
+                "Its data are not in it, nor in this browser or on this server. "
+                "Ask for a scenario file, and open that under Share."
+            )
+        return known[name]
+
+    def opened(work: Work, is_lessons: bool = False) -> tuple[Setup, View]:
+        return recognised(state, setup_of(work, find), is_lessons), view_of(work, state.view)
+
     own_work = lesson.own_work if lesson else None
-    if own_work and isinstance(own_work.data, str) and own_work.data not in datasets:
+    if own_work and isinstance(own_work.data, str) and own_work.data not in known:
         own_work = None  # it stayed in the sender's browser, and the lesson does not need it
-    setup, view = _setup_and_view(scene, datasets, state.view)
+    setup, view = opened(scene, lesson is not None)
     wanted = SharedView(
         (setup, view.but(explore=scene.explore)),
-        _setup_and_view(own_work, datasets, state.view) if own_work else None,
+        opened(own_work) if own_work else None,
         scene.model_dump(include=Scene.model_fields.keys() - Work.model_fields.keys()),
     )
     try:
@@ -107,45 +112,21 @@ def opening(what: str) -> Iterator[None]:
 def _enter(state: State, shared: SharedView) -> None:
     """Undo brings back the work that this replaces."""
     state.give_back()
-    if own_work := shared.own_work if shared.saved.get("lesson") else shared.work:
-        with nullcontext() if state.setup is state.home else remember(state):
-            state.apply(*own_work)
+    if shared.own_work:
+        _replace_work(state, *shared.own_work)
     for feature in state.part(Sharing).features:
         if feature.restore:
             feature.restore(state, shared.saved)
-    if state.aside:
-        setup, view = shared.work
-        if state.view.concealed:  # the sender may have had the answer on show
-            view = view.but(concealed=True, tool=state.view.tool, refined=False)
-        state.apply(setup, view)
-
-
-def _fields(setup: Setup, view: View) -> dict[str, Any]:
-    return {
-        "data": setup.source._asdict() if setup.source else digest(setup.dataset),
-        **{name: getattr(setup.settings, name) for name in SETTINGS},
-        **{name: getattr(view, field) for name, field in VIEW.items()},
-    }
-
-
-def _setup_and_view(work: Work, datasets: Mapping[str, Dataset], now: View) -> tuple[Setup, View]:
-    settings = Settings(**{name: getattr(work, name) for name in SETTINGS})
-    if isinstance(work.data, Example):
-        source = Source(work.data.key, work.data.size, work.data.seed)
-        setup = Setup(Setup.of_example(source).dataset, settings, source)
-    elif work.data in datasets:
-        setup = Setup(datasets[work.data], settings)
+    setup, view = shared.work
+    if not state.aside:
+        _replace_work(state, setup, view)
+    elif state.view.concealed:  # the sender may have had the answer on show
+        state.apply(setup, view.but(concealed=True, tool=state.view.tool, refined=False))
     else:
-        raise ValueError(
-            "Its data are not in it, nor in this browser or on this server. "
-            "Ask for a scenario file, and open that under Share."
-        )
-    fields = {field: getattr(work, name) for name, field in VIEW.items()}
-    fields["picks"] = sorted(set(work.picks))
-    fields["window"] = work.window if work.window and _is_drawable(*work.window) else None
-    return setup, View(**fields, width=now.width, height=now.height)
+        state.apply(setup, view)
+    state.hand_over()
 
 
-def _is_drawable(x: float, y: float, width: float) -> bool:
-    """Can grid lines be told apart in this window? If not, the stage fits itself to the data."""
-    return 1e-200 < width < 1e200 and max(abs(x), abs(y)) < 1e14 * width
+def _replace_work(state: State, setup: Setup, view: View) -> None:
+    with nullcontext() if state.setup is state.home else remember(state):
+        state.apply(setup, view)

@@ -4,6 +4,7 @@ import ctypes
 import platform
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from pathlib import Path
 from threading import Lock
 from weakref import WeakSet
 
@@ -18,11 +19,22 @@ from .threads import SharedCache, solver
 VISIT_BYTES = 2 * MEGABYTE  # the socket's buffers, Panel's document and the HTML last sent
 SMALL_CLAIM = 8 * MEGABYTE
 LARGE_SHARE = 0.8  # large claims stop here, so that latecomers still get in
-RUN_MATRICES = 10  # S twice; R and A of the leader, the follower and two snapshots
-JOB_MATRICES = 5  # a sweep has S twice, R, A and some scratch space
+RUN_MATRICES = 7  # S, and R and A three times: a run that pruning cannot help, replayed
+JOB_MATRICES = 4  # R and A, before and after an iteration
 TYPICAL_CHECKPOINTS = 8
 TEXT_COPIES = 4  # as it is joined, parsed or compressed
+CONTAINER_LIMITS = [
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+]
 FULL = "The server has no room for that just now. Try fewer points, or again in a moment."
+
+
+def default_megabytes() -> int:
+    """In a container, what its limit leaves beside the libraries, caches and a file being read."""
+    limits = [file.read_text().strip() for file in CONTAINER_LIMITS if file.exists()]
+    limit = min((int(text) // MEGABYTE for text in limits if text.isdecimal()), default=10**9)
+    return min(2000, max(limit - 1000, limit // 3))
 
 
 def return_freed_matrices() -> None:

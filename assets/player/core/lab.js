@@ -4,6 +4,7 @@ import { download, fromBase64 } from "./bytes.js";
 import { Player } from "./player.js";
 import { Slots } from "./slots.js";
 import { Stage } from "./stage.js";
+import { Store } from "./storage.js";
 
 export const ARROWS_OF_PHASE = ["responsibility", "availability", null];
 
@@ -14,6 +15,7 @@ export class Lab {
     this.transport = transport;
     this.ownsPage = transport.ownsPage;
     this.stage = new Stage(this.find(".stage"));
+    this.store = new Store(transport.scope ?? "");
     this.slots = new Slots(root);
     this.player = new Player(this.send.bind(this), this.show.bind(this));
     /** @type {Record<string, ((details: any) => void)[]>} */
@@ -26,6 +28,7 @@ export class Lab {
     this.sent = this.answered = Math.floor(Math.random() * 2 ** 40);
     /** @type {Frame | undefined} The one on the stage. */
     this.frame = undefined;
+    this.sending = Promise.resolve();
     this.isConnected = true;
     this.size = { width: 0, height: 0 };
     root.classList.toggle("owns-page", this.ownsPage);
@@ -63,9 +66,11 @@ export class Lab {
       this.transport.send({ ...message, place: this.player.place, jumps: this.player.outline.jumps });
   }
 
-  /** @param {string} name */
-  command(name, args = {}) {
-    this.send({ do: name, arguments: args, number: ++this.sent });
+  // Commands keep their order, even where one has to wait for more that goes with it.
+  /** @param {string} name @param {Message | Promise<Message>} more */
+  command(name, args = {}, more = {}) {
+    const message = { do: name, arguments: args, number: ++this.sent };
+    this.sending = this.sending.then(async () => this.send({ ...message, ...(await more) }));
     this.root.classList.toggle("asking", this.isAsking);
   }
 
@@ -77,20 +82,36 @@ export class Lab {
         this.stage.element,
       );
     });
-    /** @type {Record<string, string>} */
-    const stored = {};
-    for (const [name, fetch] of Object.entries(this.stored)) stored[name] = (await fetch()) ?? "";
     // Updates are unpacked side by side, but applied in the order in which they were sent.
     let applied = Promise.resolve();
     this.transport.listen((update) => {
       applied = applied.then(async () => this.apply(await update)).catch(reportError);
     });
     this.size = this.stage.measure();
-    applied = Promise.resolve().then(() => this.stage.embed(plot));
-    this.command("arrive", { ...this.size, stored });
+    const arrived = this.arrive();
+    applied = arrived.then(() => this.stage.embed(plot));
+  }
+
+  // Brings a session that knows nothing of this visit to where the visitor is.
+  async arrive() {
+    this.emit("leaving");
+    this.player.outline = { ...this.player.outline, generation: 0 };
+    /** @type {Record<string, string>} */
+    const stored = {};
+    const read = Object.entries(this.stored).map(async ([name, fetch]) => {
+      stored[name] = (await fetch()) ?? "";
+    });
+    this.command(
+      "arrive",
+      { ...this.size, stored },
+      Promise.all(read).then(() => ({})),
+    );
+    this.emit("arriving");
+    await this.sending;
   }
 
   resize() {
+    if (!this.size.width) return; // the lab has not started
     this.stage.fit();
     const size = this.stage.measure();
     if (!size.width || (size.width === this.size.width && size.height === this.size.height)) return;

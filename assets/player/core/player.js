@@ -18,6 +18,7 @@ export class Player {
     /** @type {number | null} The first position of the request that is still unanswered. */
     this.asked = null;
     this.playing = false;
+    this.held = false; // a slider is being dragged, and the clock waits for it
     this.slow = false;
     this.speed = 5;
     this.travels = false;
@@ -124,16 +125,17 @@ export class Player {
   /** @param {number} now */
   tick(now) {
     if (!this.playing) return;
+    this.clock = requestAnimationFrame((later) => this.tick(later));
+    if (this.held || this.isWaiting) return;
     const next = this.neighbour(this.position, 1);
-    if (now >= this.due - 2 && next !== null && this.frames.has(next) && !this.isWaiting) {
+    if (now >= this.due - 2 && next !== null && this.frames.has(next)) {
       this.due = now - this.due > this.period ? now + this.period : this.due + this.period;
       this.goTo(next, true);
     }
+    // A run that a slider has cut short ends the play, but the place stays as it was.
     if (!this.outline.computing && this.neighbour(this.position, 1) === null) {
-      this.playing = false;
-      this.goTo(this.position);
+      this.put(this.place.iteration > this.outline.last ? this.place : { ...this.place, at_end: true });
     }
-    this.clock = requestAnimationFrame((later) => this.tick(later));
   }
 
   refresh() {

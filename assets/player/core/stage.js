@@ -26,6 +26,7 @@ export class Stage {
   async embed(plot) {
     const holder = this.element.appendChild(document.createElement("div"));
     holder.style.height = "100%";
+    holder.inert = true; // or Bokeh's canvas would be a stop for Tab
     [this.view] = (await Bokeh.embed.embed_item(structuredClone(plot), holder)).roots;
     for (const { data_source } of this.view.model.renderers) this.sources.set(data_source.name, data_source);
   }

@@ -1,49 +1,55 @@
-// What this browser keeps between visits.
+// What this browser keeps between visits. The scope keeps labs on one origin apart.
 
-const MOST_KEPT = 12;
-
-// A browser may refuse storage. The page then works, but remembers nothing.
-/** @template T @param {"localStorage" | "sessionStorage"} name @param {(storage: Storage) => T} use */
-export function withStorage(name, use) {
-  try {
-    return use(window[name]);
-  } catch {
-    return null;
+export class Store {
+  /** @param {string} scope */
+  constructor(scope) {
+    this.scope = scope;
   }
-}
 
-// Data too large for a link, under the digest that the link names.
-export const keptData = {
-  /** @param {string} digest */
-  async get(digest) {
-    const result = await inKeptData("readonly", (store) => store.get(digest));
-    return result?.packed;
-  },
+  /** @param {"localStorage" | "sessionStorage"} area @param {string} key */
+  read(area, key) {
+    try {
+      return window[area].getItem(key + this.scope);
+    } catch {
+      return null;
+    }
+  }
 
-  /** @param {{digest: string, packed: string}} record */
-  put(record) {
-    return inKeptData("readwrite", (store) => {
-      store.put({ ...record, saved: Date.now() });
-      const digests = store.index("saved").getAllKeys();
-      digests.onsuccess = () => digests.result.slice(0, -MOST_KEPT).map((digest) => store.delete(digest));
-      return digests;
+  // Says whether it could: a browser may refuse storage, or have no room.
+  /** @param {"localStorage" | "sessionStorage"} area @param {string} key @param {string} text */
+  write(area, key, text) {
+    try {
+      window[area].setItem(key + this.scope, text);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  // One transaction on the kept data, which gives the result of the request that `use` returns.
+  /** @param {IDBTransactionMode} mode @param {(data: IDBObjectStore) => IDBRequest} use @returns {Promise<any>} */
+  transact(mode, use) {
+    return new Promise((resolve, reject) => {
+      const opening = indexedDB.open(`aplab-data${this.scope}`, 1);
+      opening.onupgradeneeded = () => opening.result.createObjectStore("data", { keyPath: "digest" });
+      opening.onerror = reject;
+      opening.onsuccess = () => {
+        try {
+          const transaction = opening.result.transaction("data", mode);
+          const request = use(transaction.objectStore("data"));
+          transaction.oncomplete = () => resolve(request.result);
+          transaction.onabort = reject;
+        } catch (error) {
+          reject(error);
+        }
+        opening.result.close(); // waits for the transaction
+      };
     });
-  },
-};
+  }
 
-/** @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest} use @returns {Promise<any>} */
-function inKeptData(mode, use) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open("aplab-data", 1);
-    opening.onupgradeneeded = () =>
-      opening.result.createObjectStore("data", { keyPath: "digest" }).createIndex("saved", "saved");
-    opening.onerror = reject;
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction("data", mode);
-      const request = use(transaction.objectStore("data"));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = reject;
-      opening.result.close(); // waits for the transaction
-    };
-  });
+  /** @param {string} digest @returns {Promise<string | null>} */
+  async packed(digest) {
+    const found = await this.transact("readonly", (data) => data.get(digest)).catch(() => null);
+    return found?.packed ?? null;
+  }
 }

@@ -13,7 +13,8 @@ export function controls(lab) {
 
   /** @param {HTMLElement} control */
   function relay(control, args = {}) {
-    lab.command(control.dataset.do ?? "", { ...JSON.parse(control.dataset.with ?? "{}"), ...args });
+    const { held } = lab.player;
+    lab.command(control.dataset.do ?? "", { ...JSON.parse(control.dataset.with ?? "{}"), ...args }, { held });
   }
 
   /** @param {HTMLInputElement} field */
@@ -53,6 +54,18 @@ export function controls(lab) {
     if (control?.dataset.act) lab.actions[control.dataset.act](control);
     if (control?.dataset.do) relay(control);
   });
+
+  onField("pointerdown", (field) => {
+    lab.player.held = field.type === "range";
+  });
+
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, () => {
+      if (!lab.player.held) return;
+      lab.player.held = false;
+      if (!queued) lab.command("release");
+    });
+  }
 
   onField("input", (field) => {
     editing = field;

@@ -5,8 +5,8 @@ const KEYS = {
   " ": "play",
   ArrowRight: "step",
   ArrowLeft: "back",
-  PageDown: "step",
-  PageUp: "back",
+  PageDown: "forward",
+  PageUp: "backward",
   Home: "reset",
   End: "end",
   "?": "keys",
@@ -18,23 +18,30 @@ export function keys(lab) {
   /** @type {Node | null} */
   let clicked = null;
   lab.root.addEventListener("pointerdown", ({ target }) => {
-    clicked = /** @type {Node} */ (target);
+    [clicked, entered] = [/** @type {Node} */ (target), null];
   });
+  /** @type {Node | null} A field keeps the focus after Enter, but nobody is typing any more. */
+  let entered = null;
+  for (const type of ["input", "focusout"]) lab.root.addEventListener(type, () => (entered = null));
 
   /** @param {KeyboardEvent} event */
   function press(event) {
     const target = /** @type {HTMLElement} */ (event.composedPath()[0]);
     if (event.key === "Tab") clicked = null;
-    const isTyping = target.matches("textarea, input:is([type=text], [type=number], :not([type]))");
-    if (!isTyping && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") {
+    if (event.key === "Enter" && target.matches("input[data-do]")) entered = target;
+    const isField = target.matches("textarea, input:is([type=text], [type=number], :not([type]))");
+    if (!isField && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") {
       return lab.find(`[data-do=${event.shiftKey ? "redo" : "undo"}]`)?.click();
     }
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
-    if (isTyping || !isPlain || !KEYS[event.key] || lab.find("dialog[open]")) return;
+    if (!isPlain || lab.find("dialog[open]")) return;
+    if (event.key === "Escape") return lab.command("select");
+    const isPaging = event.key.startsWith("Page") && !target.matches("textarea");
+    if (!KEYS[event.key] || (isField && !isPaging && target !== entered)) return;
     const wasClicked = (target.closest("label") ?? target).contains(clicked);
     const usesKey =
       event.key === " " ? "button, input:not([type=range]), select, summary" : "select, [type=range], [role=tab]";
-    const isAlwaysOurs = ["PageDown", "PageUp", "?"].includes(event.key);
+    const isAlwaysOurs = isPaging || event.key === "?";
     if (!isAlwaysOurs && !wasClicked && target.matches(usesKey)) return;
     event.preventDefault();
     event.stopPropagation();

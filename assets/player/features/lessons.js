@@ -1,31 +1,28 @@
 // Keeps a student's progress in the browser, and takes a click on a point as an answer.
 
-import { withStorage } from "../core/storage.js";
-
 const PROGRESS_KEY = "aplab.progress";
 /** @type {Record<string, string>} */
 const PANEL_SECTIONS = { similarity: "#similarity", "own-preference": "#weigh" };
 
 /** @param {import("../core/lab.js").Lab} lab */
 export function lessons(lab) {
-  const kept = () => withStorage("localStorage", (storage) => storage.getItem(PROGRESS_KEY));
+  const kept = () => lab.store.read("localStorage", PROGRESS_KEY);
   let known = kept(); // the progress as this tab last saw it
+  let isRefused = false;
   lab.stored.progress = () => known;
 
   // Only what this tab changed is written, since another tab may be in another lesson.
-  lab.on("progress", (text) =>
-    withStorage("localStorage", (storage) => {
-      const [now, before, stored] = [text, known, kept()].map(parsedProgress);
-      for (const [key, bookmark] of Object.entries(now.lessons)) {
-        if (JSON.stringify(bookmark) !== JSON.stringify(before.lessons[key])) stored.lessons[key] = bookmark;
-      }
-      known = text;
-      storage.setItem(
-        PROGRESS_KEY,
-        JSON.stringify({ declined: now.declined || stored.declined, lessons: stored.lessons }),
-      );
-    }),
-  );
+  lab.on("progress", (text) => {
+    const [now, before, stored] = [text, known, kept()].map(parsedProgress);
+    for (const [key, bookmark] of Object.entries(now.lessons)) {
+      if (JSON.stringify(bookmark) !== JSON.stringify(before.lessons[key])) stored.lessons[key] = bookmark;
+    }
+    known = text;
+    const merged = JSON.stringify({ declined: now.declined || stored.declined, lessons: stored.lessons });
+    if (lab.store.write("localStorage", PROGRESS_KEY, merged) || isRefused) return;
+    isRefused = true;
+    lab.command("refuse", { reason: "This browser will not keep your progress once you leave the page." });
+  });
 
   lab.root.addEventListener(
     "pointerup",
@@ -42,6 +39,22 @@ export function lessons(lab) {
     },
     { capture: true },
   );
+
+  // A clicker steps the run or, in a lesson, goes through the cards as a lecturer would.
+  let played = "";
+  lab.actions.backward = (control) =>
+    lab.find(".lesson") ? lab.find(".lesson-previous").click() : lab.actions.back(control);
+  lab.actions.forward = (control) => {
+    const card = lab.find(".lesson");
+    if (!card) return lab.actions.step(control);
+    const isPresenting = lab.root.matches(".presenting");
+    const { step, highlight } = card.dataset;
+    if (isPresenting && highlight.includes("playback") && played !== step && !lab.player.outline.locked) {
+      played = step;
+      return lab.actions.play(control);
+    }
+    ((isPresenting && lab.find("[data-do=show_answer]")) || lab.find(".lesson-next")).click();
+  };
 
   // Bring what is new into view, and do not let the focus vanish with the control that had it.
   /** @type {(string | undefined)[]} */

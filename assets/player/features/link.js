@@ -1,11 +1,7 @@
 // Keeps the address bar at the link that Python wrote, with the cursor appended.
 
-import { keptData } from "../core/storage.js";
-
 // Safari allows 100 changes of address in 30 s: 20 at once and then one every 400 ms stay below.
 const ADDRESS_PACE = { period: 30_000, atOnce: 20, gap: 400, gapInPlay: 1000 };
-const NOT_KEPT =
-  "This browser cannot keep these data, so reloading the page would lose them. Save a scenario file under Share.";
 
 /** @param {import("../core/lab.js").Lab} lab */
 export function link(lab) {
@@ -13,7 +9,7 @@ export function link(lab) {
   let scene = "";
   /** @type {string[]} */
   let data = [];
-  let awaited = lab.sent + 1; // the number of the command that opens the address now in the bar
+  let awaited = Infinity; // the number of the command that opens the address now in the bar
   let isOpen = false;
   let fallback = ""; // shown for a link that was refused, which stays in the bar until the visitor moves on
   /** @type {number[]} */
@@ -26,7 +22,7 @@ export function link(lab) {
       .split("/")
       .filter((part) => part.startsWith("~"))
       .slice(0, 2);
-    const found = await Promise.all(digests.map((part) => keptData.get(part.slice(1)).catch(() => null)));
+    const found = await Promise.all(digests.map((part) => lab.store.packed(part.slice(1))));
     return found.filter(Boolean).join("/");
   }
 
@@ -58,7 +54,8 @@ export function link(lab) {
   lab.on("link-scene", (part) => (scene = part));
   lab.on("link-data", (parts) => (data = parts));
   lab.on("link-refused", () => (fallback = address()));
-  lab.on("keep", (record) => keptData.put(record).catch(() => lab.command("refuse", { reason: NOT_KEPT })));
+  lab.on("arriving", () => (awaited = lab.sent));
+  addEventListener("pagehide", write);
   lab.on("cursor", writeSoon);
   lab.on("update", () => {
     isOpen = lab.answered >= awaited;

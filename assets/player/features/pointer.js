@@ -28,10 +28,11 @@ export function pointer(lab) {
     const value = values[row][column];
     const text = String(Math.abs(value) === ENDLESS ? value * Infinity : value);
     return {
+      matrix: grid.dataset.matrix,
       phase: grid.dataset.phase,
       point: cells.points[row],
       candidate: cells.points[column],
-      tip: `${grid.dataset.symbol}(${cells.names[row]},${cells.names[column]}) = ${text.replace(/^-/, "−").replace("Infinity", "∞")}`,
+      tip: `${grid.dataset.symbol}(${cells.names[row]},${cells.names[column]}) = ${text.replace(/^-/, "−").replace("Infinity", "∞")}\n${cells.notes[grid.dataset.matrix]}`.trim(),
     };
   }
 
@@ -103,9 +104,12 @@ export function pointer(lab) {
   });
   root.addEventListener("click", (event) => {
     const cell = cellAt(event);
-    if (cell) selectMessage(cell);
+    if (!cell) return;
+    selectMessage(cell);
+    // A finger cannot hover, so the tip stays until the next touch.
+    hovering = { target: lab.find(`[data-matrix="${cell.matrix}"]`), clientX: event.clientX, clientY: event.clientY };
+    tip.classList.add("tapped");
+    showTip();
   });
-  root.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && !lab.find("dialog[open]")) lab.command("select");
-  });
+  root.addEventListener("pointerdown", () => tip.classList.remove("tapped"));
 }

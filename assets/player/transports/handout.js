@@ -2,6 +2,7 @@
 
 import { fromBase64, unpack } from "../core/bytes.js";
 import { PHASES } from "../core/player.js";
+import { isSupported } from "../core/support.js";
 import { mount } from "../mount.js";
 
 const FRAMES_IN_ANSWER = 30;
@@ -9,6 +10,7 @@ const FRAMES_IN_ANSWER = 30;
 /** @param {Parts} parts */
 export async function playHandout(parts) {
   const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  if (!isSupported(element("handout"))) return;
   const [bokeh, run] = await Promise.all(
     ["packed-bokeh", "packed-run"].map((id) => unpack(fromBase64(element(id).textContent))),
   );

@@ -1,6 +1,7 @@
 // Talks to Python through a Panel component, on a server or in a notebook.
 
 import { fromBase64, unpack } from "../core/bytes.js";
+import { isSupported } from "../core/support.js";
 import { mount } from "../mount.js";
 
 const PIECES = /.{1,100000}/gsu; // the length is PIECE in inbox.py
@@ -8,6 +9,7 @@ const REPEAT_ARRIVAL = { first: 1500, last: 30_000 }; // ms
 
 /** @param {{model: any, el: HTMLElement}} view @param {Parts} parts */
 export function render({ model, el }, parts) {
+  if (!isSupported(el)) return;
   let repeat = 0;
 
   /** @param {Message} message */
