@@ -26,7 +26,7 @@ def test_every_step_of_the_opening_slider_converges(visitor):
         Setup(example("groups"), Settings(damping=0)),
         Setup(example("groups"), Settings(-7.05)),
         Setup(example("groups"), Settings(-7.05, 0.95)),
-        Setup(GRID),
+        Setup(GRID, Settings()),
     ],
     ids=range(4),
 )
