@@ -12,7 +12,16 @@ from benchmarks.report import Row
 
 FPS = "frames/s"
 LARGEST_SWEEP = 300  # beyond this the map takes minutes, and starts only on request
-RATIO_TARGETS = {"Step to paint": (25, 100, 300), "Play": (25, 300)}  # 2× at these sizes
+RATIO_TARGETS = {  # the ratio, and the sizes at which it is wanted
+    "Step to paint": (2, (25, 100, 300)),
+    "Play": (2, (25, 300, 2000)),
+    "Play, a message in Why?": (2, (2000,)),
+    "Play, Matrices open": (2, (2000,)),
+    "Slider": (4, (2000,)),
+    "Selection": (4, (2000,)),
+    "Drag a point": (1.5, (25, 100, 300)),
+    "Load a file": (1.5, (25, 100, 300)),
+}
 OWN_TARGETS = {
     ("First paint", 25): 1000,
     ("Downloaded", 25): 1,
@@ -24,7 +33,7 @@ OWN_TARGETS = {
     ("Slider", 100): 150,
     ("Selection", 100): 100,
     ("Explore map", 25): 2000,
-    ("Peak memory above idle", 2000): 400,
+    ("Peak memory above idle", 2000): 150,
 }
 
 Figures = dict[str, tuple[float, str]]
@@ -42,7 +51,8 @@ def measure(quick: bool) -> Iterator[Row]:
 
 def rows(work: str, size: int, ours: float, theirs: float | None, unit: str) -> Iterator[Row]:
     if theirs is not None:
-        target = 2 if size in RATIO_TARGETS.get(work, ()) else None
+        ratio, sizes = RATIO_TARGETS.get(work, (None, ()))
+        target = ratio if size in sizes else None
         yield Row(work, size, ours, theirs, unit, RIVAL, target, unit == FPS)
     if theirs is None or (work, size) in OWN_TARGETS:
         yield Row(work, size, ours, None, unit, "", OWN_TARGETS.get((work, size)), unit == FPS)
