@@ -48,6 +48,10 @@ class Message(Explanation):
         raise NotImplementedError
 
     @property
+    def with_numbers(self) -> str:
+        raise NotImplementedError
+
+    @property
     def damped(self) -> float:
         if np.isinf(self.raw):
             return self.raw

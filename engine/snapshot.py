@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from aplab.engine.arrays import Floats, Indices, frozen
 from aplab.engine.cells import Cells
 from aplab.engine.convergence import Status
@@ -54,6 +56,21 @@ class Snapshot:
     def votes(self) -> Indices:
         """For each candidate, how many other points send it a positive responsibility."""
         return frozen(self.messages.votes())
+
+    @cached_property
+    def support_needed(self) -> Floats:
+        """What a(k,k), the sum of k's votes, has to reach for k to give up its present choice."""
+        chosen = np.arange(len(self.choices)), self.choices
+        with np.errstate(invalid="ignore"):  # a point with no links has r(k,k) = ∞
+            return frozen(self.a[chosen] + self.r[chosen] - self.r.diagonal())
+
+    @cached_property
+    def backing(self) -> Floats:
+        """Votes received as a share of votes needed. It is 1 for the exemplars, and only them."""
+        received, needed = self.a.diagonal(), self.support_needed
+        share = np.divide(received, needed, out=np.zeros(len(needed)), where=needed > 0)
+        is_exemplar = self.choices == np.arange(len(needed))
+        return frozen(np.where(is_exemplar, 1.0, share.clip(0, 0.999)))  # a tie may go to another
 
     @property
     def exemplars(self) -> Indices:

@@ -1,9 +1,11 @@
 """The Bokeh plot, built once and empty. The player fills its sources by name."""
 
+from math import pi
 from typing import Any
 
 from bokeh.core.properties import field, value
 from bokeh.models import (
+    Arc,
     ColumnDataSource,
     GlyphRenderer,
     ImageURL,
@@ -58,6 +60,8 @@ def _layers() -> list[tuple[str, Any]]:
     marker: dict[str, Any] = {"marker": "marker", "size": "size", "angle": "angle", **line}
     marker |= {"fill_color": "colour", "fill_alpha": "alpha", "line_color": "edge"}
     backing: dict[str, Any] = {"background_fill_color": "white", "background_fill_alpha": 0.8}
+    ring: dict[str, Any] = {"line_width": "width"}
+    clockwise: dict[str, Any] = {"start_angle": pi / 2, "end_angle": "end", "direction": "clock"}
     return [
         ("grid", Segment(line_color="#eef1f5")),
         ("ticks", Text(text_font=FONT, text_font_size=field("font"), text_color="#6b7684")),
@@ -66,11 +70,14 @@ def _layers() -> list[tuple[str, Any]]:
         ("availability", Scatter(fill_color=palette.AVAILABILITY, **head)),
         ("responsibility", Quadratic(line_color=palette.RESPONSIBILITY, **line)),
         ("responsibility", Scatter(fill_color=palette.RESPONSIBILITY, **head)),
+        ("pulses", Scatter(size="size", fill_color="colour", line_color="white")),
+        ("ballots", Scatter(size="size", fill_color="white", line_color=palette.TRACK, **ring)),
+        ("ballots", Arc(radius="radius", line_color="colour", **ring, **clockwise)),
         ("points", Scatter(**marker)),
         ("exemplars", Scatter(**marker)),
         ("pictures", ImageURL(url="url", x="x", y="y", w="side", h="side", anchor="center")),
         ("labels", Text(**words)),
         ("rings", Scatter(size="size", fill_color=None, line_color="colour", line_width="width")),
         ("tags", Text(**words, **backing)),
-        ("pulses", Scatter(size="size", fill_color=palette.INK, line_color="white")),
+        ("lit", Scatter(size="size", fill_color="#facc15", fill_alpha=0.4, line_color=None)),
     ]

@@ -40,6 +40,7 @@ class Run:
             room,
             lambda snapshot: min(snapshot.messages.nbytes + 1000, room // 2),  # two always fit
         )
+        self.backing = [np.zeros(len(self.problem))]  # of every point, after each iteration
         self._derived: dict[object, Any] = {}
 
     @property
@@ -86,12 +87,14 @@ class Run:
     def advance(self, deadline: float = math.inf) -> None:
         """Compute ahead until the run stops or the clock passes the deadline."""
         while not self.finished:
-            iteration = self._leader.step().iteration
+            snapshot = self._leader.step().snapshot()
+            iteration = snapshot.iteration
+            self.backing.append(snapshot.backing)
             if self.finished:
                 self.colours.of(self._leader.exemplars)  # the winners get the first colours
             has_room = self._snapshots.currsize < self._snapshots.maxsize / 2
             if has_room or self.awaited - 1 <= iteration <= self.awaited:
-                self._snapshots[iteration] = self._leader.snapshot()
+                self._snapshots[iteration] = snapshot
             if monotonic() > deadline or (iteration == self.awaited and deadline < math.inf):
                 return
 
@@ -104,6 +107,8 @@ class Run:
         if not saved <= ap.iteration <= iteration:
             ap.seek(saved)
         while ap.iteration < iteration:
+            if ap.iteration == iteration - 1:  # explaining a message takes this one too
+                self._snapshots[ap.iteration] = ap.snapshot()
             if ap.step().iteration < iteration and monotonic() > deadline:
                 return None
         return self._snapshots.setdefault(iteration, ap.snapshot())

@@ -9,9 +9,10 @@ from aplab.engine.arrays import Flags, Floats, Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
 
 from .moment import Moment
+from .rings import outer_radii
 from .stage import Columns, table
 
-MOST_SENDERS = 200  # beyond this, only evenly spaced points show their arrows
+MOST_SENDERS = 150  # beyond this, only evenly spaced points show their arrows
 TWO_EACH_UP_TO = 40
 MOST_SELECTED = 30
 FADED, RELATED, PLAIN, SELECTED = 0.13, 0.6, 0.9, 1.0
@@ -23,9 +24,10 @@ Picked = dict[tuple[int, int], float]  # (i, k) → emphasis
 class Kind(NamedTuple):
     symbol: str
     bend: float  # the two kinds differ, so that no two arrows ever share a curve
+    widest: float
 
 
-RESPONSIBILITY, AVAILABILITY = Kind("r", 0.24), Kind("a", 0.36)
+RESPONSIBILITY, AVAILABILITY = Kind("r", 0.24, 7), Kind("a", 0.36, 2)
 
 
 def arrows(moment: Moment) -> dict[str, Columns]:
@@ -48,12 +50,12 @@ def _both(moment: Moment, r: Picked, a: Picked, has_values: bool) -> dict[str, C
 def what_is_drawn(moment: Moment) -> str:
     """For the legend, which has to say what is left out."""
     count = len(moment.names)
-    if moment.shows_picks or moment.shows_refinement:
+    if not moment.shows_messages:
         return "Lines join points to exemplars"
     if moment.view.selection:
         return "Other points’ arrows are faded"
     if moment.phase is Phase.DECISION:
-        text = "Arrows only to each point’s choice"
+        text = "Only each point’s main arrows"
     else:
         text = f"Only each point’s best {'two arrows' if count <= TWO_EACH_UP_TO else 'arrow'}"
     return text if _stride(count) == 1 else f"Arrows for 1 point in {_stride(count)}, best only"
@@ -64,20 +66,26 @@ def _stride(count: int) -> int:
 
 
 def _picked(moment: Moment) -> tuple[Picked, Picked]:
-    if moment.iteration == 0 or moment.shows_picks or moment.shows_refinement:
+    if moment.iteration == 0 or not moment.shows_messages:
         return {}, {}
     why, now = moment.explanation, moment.now
     senders = np.arange(0, len(moment.names), _stride(len(moment.names)))
+    each = 2 if len(moment.names) <= TWO_EACH_UP_TO else 1
     emphasis = PLAIN if why is None else FADED
     r: Picked = {}
     a: Picked = {}
     if moment.phase is Phase.RESPONSIBILITY:
-        r = dict.fromkeys(_best_candidates(now.r[senders], senders), emphasis)
+        r = dict.fromkeys(_best_candidates(now.r[senders], senders, each), emphasis)
     elif moment.phase is Phase.AVAILABILITY:
-        a = dict.fromkeys(_best_candidates(now.a[senders] + now.s[senders], senders), emphasis)
+        a = dict.fromkeys(
+            _best_candidates(now.a[senders] + now.s[senders], senders, each), emphasis
+        )
     else:
         chosen = zip(senders.tolist(), now.choices[senders].tolist(), strict=True)
-        r = dict.fromkeys(chosen, emphasis)
+        # An exemplar may still be voting for another: when undamped, they all do by turns.
+        leaders = np.intersect1d(senders, now.exemplars)
+        votes = [pair for pair in _best_candidates(now.r[leaders], leaders, 1) if now.r[pair] > 0]
+        r = dict.fromkeys([*chosen, *votes], emphasis)
         a = dict(r)
 
     if isinstance(why, Availability):
@@ -103,11 +111,11 @@ def _around_selection(moment: Moment) -> tuple[Picked, Picked]:
     return {}, {}
 
 
-def _best_candidates(scores: Floats, senders: Indices) -> list[tuple[int, int]]:
+def _best_candidates(scores: Floats, senders: Indices, each: int) -> list[tuple[int, int]]:
     rows = np.arange(len(senders))
     scores[rows, senders] = -np.inf
     pairs: list[tuple[int, int]] = []
-    for _ in range(2 if scores.shape[1] <= TWO_EACH_UP_TO else 1):
+    for _ in range(each):
         best = scores.argmax(axis=1)
         linked = scores[rows, best] > -np.inf
         pairs += zip(senders[linked].tolist(), best[linked].tolist(), strict=True)
@@ -122,12 +130,12 @@ def _drawn(moment: Moment, kind: Kind, picked: Picked, has_values: bool) -> Colu
     i, k = np.array(pairs).T
     emphasis = np.array([picked[pair] for pair in pairs])
     values = (moment.now.r if kind is RESPONSIBILITY else moment.now.a)[i, k]
-    strength = _strength(moment, kind, values) if has_values else np.full(len(i), 0.4)
+    strength = _strength(moment, kind, values) if has_values else np.full(len(i), 0.25)
     is_selected = emphasis == SELECTED
-    size = max(0.45, moment.stage.radius / 13)
-    width = size * np.where(is_selected, 3 + 2 * strength, 1.1 + 2.5 * strength)
-    head = 5 * size + 1.7 * width
-    alpha = np.where(is_selected, 1.0, emphasis * (0.55 + 0.45 * strength))
+    size = max(0.35, moment.stage.radius / 11.5)
+    width = size * (0.9 + is_selected + kind.widest * strength)
+    head = 5 * size + 1.5 * width
+    alpha = np.where(is_selected, 1.0, emphasis * np.minimum(0.45 + 2 * strength, 1))
     start, end = (i, k) if kind is RESPONSIBILITY else (k, i)
     *curve, angle = _curves(moment, start, end, kind.bend, head, is_selected)
     names = moment.names
@@ -144,8 +152,8 @@ def _strength(moment: Moment, kind: Kind, values: Floats) -> Floats:
     """From 0 to 1, on a scale that holds still for the whole run."""
     stakes = moment.run.stakes
     if kind is AVAILABILITY:  # at most zero, and zero means fully available
-        return 0.8 / (1 - 4 * values / stakes)
-    strength: Floats = np.where(values > 0, 0.4 + 0.6 * np.tanh(2 * values / stakes), 0.0)
+        return 1 / (1 - 6 * values / stakes)
+    strength: Floats = np.tanh(values.clip(0) / stakes) ** 0.6
     return strength
 
 
@@ -154,12 +162,11 @@ def _curves(
 ) -> tuple[Floats, ...]:
     """Quadratic curves that bend to their right and stop short of the markers."""
     spot = moment.stage.xy @ np.array([1, 1j])  # as complex numbers, a turn is a product
-    radius = np.full(len(spot), moment.stage.radius + 1.5)
-    radius[moment.clustering.exemplars] += 5
+    radius = outer_radii(moment) + 0.5
     p, q = spot[start], spot[end]
     span = np.maximum(np.abs(q - p), 1e-6)
     # Between close neighbours only a wide arc leaves anything to see.
-    close = np.where(is_selected, 9, 6) * moment.stage.radius
+    close = np.where(is_selected, 10, 7) * moment.stage.radius
     detour = np.minimum(4 * (close - span), np.where(is_selected, 6, 4) * span)
     swing = np.maximum(np.clip(90, 0.6 * span, 1.5 * span), detour)
     control = (p + q) / 2 - 1j * (q - p) / span * bend * swing

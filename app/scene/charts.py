@@ -8,16 +8,17 @@ import numpy as np
 from markupsafe import Markup
 
 from aplab.app.model.run import Run
+from aplab.app.model.story import FEW_ELECTIONS, story
 from aplab.engine.arrays import Floats
 from aplab.engine.explain import undamped
 from aplab.engine.notation import number
 
 from .markup import html
 from .names import short_names
+from .palette import INK
 
-MOST_EXEMPLAR_ROWS = 12
+MOST_RUNNERS, MOST_VERTICES = 30, 8000
 WINDOW = 100  # iterations in view where a whole run would be a blur
-MOST_SAMPLES = 120  # net similarities worked out for a chart of a large run
 
 
 class Lines(NamedTuple):
@@ -57,34 +58,38 @@ def log_changes(run: Run) -> Floats:
     return logs
 
 
-def exemplar_history(run: Run) -> Markup:
-    """Who was an exemplar when, above the net similarity."""
-    last = run.last
-    was = np.array([record.is_exemplar for record in run.history.records[: last + 1]])
-    ever = np.flatnonzero(was.any(axis=0))
-    most_often = ever[np.argsort(-was[:, ever].sum(axis=0), kind="stable")]
-    kept = np.sort(most_often[:MOST_EXEMPLAR_ROWS])
-    colours = run.colours.of(kept)
-    rows = []
-    for k in kept.tolist():
-        edges = np.flatnonzero(np.diff(was[:, k], prepend=False, append=False)).reshape(-1, 2)
-        bars = "".join(
-            f"M{start - 0.5} 0H{min(stop - 0.5, last)}v1H{start - 0.5}z"
-            for start, stop in edges.tolist()
-        )
-        rows.append((short_names(run.dataset.names)[k], colours[k], bars))
-    stride = 1 if len(run.dataset) <= 100 else -(-last // MOST_SAMPLES) | 1  # odd, to keep swings
-    iterations = np.arange(last, 0, -stride)[::-1]
-    chart = lines([_net_similarities(run, iterations.tolist())], last, iterations.astype(float))
-    return html(
-        "exemplar_history",
-        rows=rows,
-        left_out=len(ever) - len(kept),
-        last=max(last, 1),
-        zoom=_zoom(last),
-        chart=chart,
-        decimals=run.problem.decimals,
+def changes(run: Run) -> Markup:
+    """Above the timeline: the largest change, and a mark wherever the exemplars change."""
+    told, records = run.derived(story) if run.finished else None, run.history.records
+    marks = []
+    for iteration in told.elections if told and len(told.elections) <= FEW_ELECTIONS else ():
+        gained = np.flatnonzero(records[iteration].is_exemplar > records[iteration - 1].is_exemplar)
+        names = [short_names(run.dataset.names)[k] for k in gained[:4].tolist()]
+        colour = run.colours.of(gained)[gained[0]] if len(gained) == 1 else INK
+        label = " ".join(names) if len(gained) < 4 else f"+{len(gained)}"
+        marks.append((iteration, label if len(label) < 6 else "", colour, len(gained)))
+    chart = (
+        lines([log_changes(run)], 1, told.spots[1:])
+        if told
+        else lines([log_changes(run)], run.last)
     )
+    return html("changes", path=chart.paths[0], marks=marks, story=told)
+
+
+def race(run: Run) -> Markup:
+    """Each point's ring over the run. The page uncovers it as far as the cursor."""
+    told, backing = run.derived(story), np.array(run.backing[: run.last + 1])
+    # The tail is flat, so a few of its iterations draw it.
+    shown = np.unique(np.r_[: told.eventful, np.linspace(told.eventful, run.last, 9).astype(int)])
+    most = max(8, min(MOST_RUNNERS, MOST_VERTICES // len(shown)))
+    runners = np.argsort(-backing.max(axis=0) - backing.mean(axis=0) / 100, kind="stable")[:most]
+    xs, ys = (
+        (10_000 * told.spots[shown]).round(),
+        (1000 - 1000 * backing[shown][:, runners]).round(),
+    )
+    paths = [" ".join(map(str, np.c_[xs, y].astype(int).ravel().tolist())) for y in ys.T]
+    left_out = len(run.dataset) - len(runners)
+    return html("race", paths=paths, zoom=_zoom(run), left_out=left_out)
 
 
 def following(run: Run, i: int, k: int) -> Iterator[list[Markup] | None]:
@@ -93,25 +98,15 @@ def following(run: Run, i: int, k: int) -> Iterator[list[Markup] | None]:
     for pair in run.twin().follow(i, k):
         values.append(pair)
         yield None
-    charts = []
+    charts, spots = [], run.derived(story).spots[1:]
     for damped in np.array(values).T:
         with np.errstate(invalid="ignore"):
-            chart = lines([undamped(damped, run.settings.damping), damped], len(damped))
+            chart = lines([undamped(damped, run.settings.damping), damped], 1, spots)
         ends = [number(value, run.problem.decimals) for value in (chart.high, chart.low)]
-        charts.append(html("message_chart", chart=chart, ends=ends, zoom=_zoom(len(damped))))
+        charts.append(html("message_chart", chart=chart, ends=ends, zoom=_zoom(run)))
     yield charts
 
 
-def _zoom(last: int) -> float:
-    return last / WINDOW if last > 2 * WINDOW else 1
-
-
-def _net_similarities(run: Run, iterations: list[int]) -> Floats:
-    known: dict[int, float] = {}  # records share their choices for as long as those last
-    values = []
-    for iteration in iterations:
-        key = id(run.history.records[iteration].choices)
-        if key not in known:
-            known[key] = run.clustering(iteration).net_similarity
-        values.append(known[key])
-    return np.array(values)
+def _zoom(run: Run) -> float:
+    eventful = run.derived(story).eventful
+    return eventful / WINDOW if eventful > 2 * WINDOW else 1

@@ -1,6 +1,7 @@
 """A frame is plain data: columns for named Bokeh sources, and HTML for named slots."""
 
 import math
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -78,7 +79,7 @@ class Frames:
         return self._cache.put(key, packed) if self._cache else packed
 
 
-def frame(moment: Moment) -> dict[str, object]:
+def frame(moment: Moment) -> dict[str, Any]:
     view, is_secret = moment.view, moment.view.concealed
     sources, words = question.without_results(moment) if is_secret else _with_results(moment)
     slots: dict[str, str] = {
@@ -100,5 +101,5 @@ def frame(moment: Moment) -> dict[str, object]:
 
 def _with_results(moment: Moment) -> tuple[dict[str, Columns], dict[str, str]]:
     change = significant(moment.now.max_change) if moment.iteration else "–"
-    sources = points(moment, roles_in_selection(moment)) | arrows(moment)
+    sources = points(moment, roles_in_selection(moment), arrows(moment))
     return sources, {"caption": escape(caption(moment)), "change": change}

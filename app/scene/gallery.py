@@ -18,7 +18,7 @@ def gallery(moment: Moment) -> str:
     dataset, clustering = moment.run.dataset, moment.clustering
     clusters = []
     for k in clustering.exemplars[:MOST_CLUSTERS].tolist():
-        members = [i for i in np.flatnonzero(clustering.labels == k).tolist() if i != k]
+        members = [i for i in np.flatnonzero(moment.leaders == k).tolist() if i != k]
         paths = []
         if dataset.look == "curves" and dataset.points is not None:
             shapes = standardized(dataset.points[[*members[:MOST_MEMBERS], k]].T).T
@@ -27,12 +27,13 @@ def gallery(moment: Moment) -> str:
         clusters.append((k, moment.colours[k], members[:MOST_MEMBERS], len(members) + 1, paths))
     left_out = len(clustering.exemplars) - len(clusters)
     names = full_names(dataset.names)
-    unassigned = listed((names[i] for i in clustering.unassigned), MOST_MEMBERS)
+    unassigned = listed((names[i] for i in np.flatnonzero(moment.leaders < 0)), MOST_MEMBERS)
     return html(
         "gallery",
         dataset=dataset,
         names=names,
         clusters=clusters,
         left_out=left_out,
+        is_over=moment.is_end,
         unassigned=unassigned if clusters else "",
     )

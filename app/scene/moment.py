@@ -3,11 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from aplab.app.model.run import Run
 from aplab.app.model.view import Phase, View
 from aplab.engine import Clustering, Snapshot, Status
+from aplab.engine.arrays import Floats, Indices
 from aplab.engine.cells import Cells
-from aplab.engine.decision import from_exemplars, refine
+from aplab.engine.decision import NOBODY, from_exemplars, refine
 from aplab.engine.explain import Availability, Decision, Responsibility
 from aplab.engine.notation import number
 
@@ -22,6 +25,7 @@ class Moment:
     stage: Stage
     iteration: int
     phase: Phase
+    shows_preview: bool = False  # of how the run will end
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -31,7 +35,8 @@ class Moment:
     def needs_previous(self) -> bool:
         """Does anything shown come from the iteration before?"""
         old_A = self.phase is Phase.RESPONSIBILITY and self.view.shows("matrices")
-        return self.iteration > 0 and (old_A or self.view.selection is not None)
+        is_compared = self.view.selection is not None or self.status is Status.OSCILLATING
+        return self.iteration > 0 and (old_A or is_compared)
 
     @cached_property
     def now(self) -> Snapshot:
@@ -64,13 +69,38 @@ class Moment:
     def shows_refinement(self) -> bool:
         return self.view.refined and self.is_end and not self.shows_picks
 
+    @property
+    def shows_messages(self) -> bool:
+        return not (self.shows_picks or self.shows_refinement or self.shows_preview)
+
     @cached_property
     def clustering(self) -> Clustering:
         """What the plot shows: the run's clusters, the student's own, or the refined ones."""
         if self.shows_picks:
             return from_exemplars(self.run.problem, self.view.picks)
-        own = self.run.clustering(self.decided)
+        own = self.run.clustering(self.run.last if self.shows_preview else self.decided)
         return refine(self.run.problem, own.exemplars) if self.shows_refinement else own
+
+    @cached_property
+    def leaders(self) -> Indices:
+        """Whose colour each point wears: nobody's, until its choice is an exemplar."""
+        labels, choices = self.clustering.labels, self.run.history.records[self.decided].choices
+        if not self.shows_messages or self.decided == self.run.history.end:
+            return labels
+        return np.where(labels == choices, labels, NOBODY)
+
+    @property
+    def backing(self) -> Floats:
+        return self.run.backing[self.decided]
+
+    @cached_property
+    def contenders(self) -> Indices:
+        """The undecided points that have votes, nearest to being elected first."""
+        running = np.flatnonzero((self.leaders == NOBODY) & (self.backing >= 0.01))
+        return running[np.argsort(-self.backing[running], kind="stable")]
+
+    def percentage(self, k: int) -> str:
+        return f"{int(100 * self.backing[k])}%"
 
     @cached_property
     def colours(self) -> dict[int, str]:

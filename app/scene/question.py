@@ -10,4 +10,4 @@ WORDS = {"caption": "The results are hidden until you have answered.", "change":
 
 
 def without_results(moment: Moment) -> tuple[dict[str, Columns], dict[str, str]]:
-    return points(moment, ends_of_selection(moment)) | blank_arrows(moment), WORDS
+    return points(moment, ends_of_selection(moment), blank_arrows(moment)), WORDS

@@ -26,7 +26,7 @@ class Stage:
             self._centre = (xy.min(axis=0) + xy.max(axis=0)) / 2
             self.zoom = 1 / (float((np.ptp(xy, axis=0) / room).max()) or 0.02)
         self.xy = self.from_data(xy)
-        self.radius = float(np.clip(0.125 * math.sqrt(self.size.prod() / len(xy)), 2.2, 13))
+        self.radius = float(np.clip(0.115 * math.sqrt(self.size.prod() / len(xy)), 2.2, 11.5))
 
     @property
     def window(self) -> tuple[float, float, float]:

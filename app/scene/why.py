@@ -1,39 +1,87 @@
 """The Why? tab: the selected message's formula, operands and arithmetic."""
 
+import re
 from collections.abc import Sequence
 
-from aplab.engine.explain import Availability, Decision, Responsibility
+from markupsafe import Markup
 
+from aplab.app.model.view import Phase
+from aplab.engine.explain import Availability, Responsibility
+
+from .bars import Axis, payments
+from .latex import decision_latex, message_latex
 from .markup import html
 from .moment import Moment
 
 ROWS = 4
 ROWS_IN_FULL = 6  # a small example is shown whole
 VOTES, VOTES_WITH_NAMES = 10, 5
+NAMED_RUNNERS, LINE_HEIGHT = 4, 0.1
 
 
 def why(moment: Moment, is_secret: bool) -> str:
-    explanation, view = moment.explanation, moment.view
-    if explanation is None:
-        return html("why_overview", moment=moment, phase=moment.phase, secret=is_secret)
-    shared = {"e": explanation, "names": moment.names, "secret": is_secret, "view": view}
-    if isinstance(explanation, Responsibility):
-        rows = _excerpt(moment, explanation.ranking.tolist(), explanation.k, is_secret)
-        return html("why_responsibility", rows=rows, rival=explanation.rival, **shared)
-    if isinstance(explanation, Availability):
-        voters = explanation.voters.tolist()
-        count = VOTES if max(map(len, moment.names)) <= 2 else VOTES_WITH_NAMES
-        rows = _with(voters[:count], explanation.i, voters)
-        hidden = [voter for voter in explanation.supporters.tolist() if voter not in rows]
-        rest = float(explanation.r[hidden].sum())
-        return html(
-            "why_availability", rows=rows, left=len(voters) - len(rows), rest=rest, **shared
-        )
-    assert isinstance(explanation, Decision)
-    rows = _excerpt(moment, explanation.ranking.tolist(), explanation.i, is_secret)
+    e, view = moment.explanation, moment.view
+    if e is None:
+        runners = _runners(moment) if moment.phase is Phase.DECISION else []
+        return html("why_overview", moment=moment, runners=runners, secret=is_secret)
+    shared = {"e": e, "names": moment.names, "secret": is_secret, "view": view}
+    if isinstance(e, Responsibility):
+        return html("why_responsibility", **shared, **_offers(moment, e, is_secret))
+    if isinstance(e, Availability):
+        return html("why_availability", **shared, **_votes(moment, e))
+    rows = _excerpt(moment, e.ranking.tolist(), e.i, is_secret)
     if view.candidate is not None and view.candidate not in rows:
-        rows = [*[k for k in rows if k != explanation.i][: ROWS - 2], explanation.i, view.candidate]
-    return html("why_decision", rows=rows, winner=explanation.winner, **shared)
+        rows = [*[k for k in rows if k != e.i][: ROWS - 2], e.i, view.candidate]
+    axis, latex = Axis((e.a + e.r)[rows]), decision_latex(e, rows)
+    return html("why_decision", moment=moment, rows=rows, axis=axis, latex=latex, **shared)
+
+
+def _offers(moment: Moment, e: Responsibility, is_secret: bool) -> dict[str, object]:
+    rows, rival = _excerpt(moment, e.ranking.tolist(), e.k, is_secret), e.rival
+    terms = {e.cell("s", e.i, e.k): e.k}
+    terms |= {} if rival is None else {e.cell(symbol, e.i, rival): rival for symbol in "as"}
+    return {
+        "rows": rows,
+        "rival": rival,
+        "axis": Axis([*e.s[rows], *(e.a[k] + e.s[k] for k in rows if k != e.k)]),
+        "terms": _pointing(e.with_names, terms),
+        "latex": message_latex(e, "r"),
+    }
+
+
+def _votes(moment: Moment, e: Availability) -> dict[str, object]:
+    voters, paid = e.voters.tolist(), payments(e)
+    rows = _with(
+        voters[: VOTES if max(map(len, moment.names)) <= 2 else VOTES_WITH_NAMES], e.i, voters
+    )
+    terms = {e.cell("r", point, e.k): point for point in (e.k, *e.supporters[:2].tolist())}
+    return {
+        "rows": rows,
+        "left": len(voters) - len(rows),
+        "payments": paid,
+        "axis": Axis([e.uncapped, *(payment.start for payment in paid)]),
+        "terms": _pointing(e.with_names, terms),
+        "latex": message_latex(e, "a"),
+    }
+
+
+def _pointing(text: str, terms: dict[str, int]) -> Markup:
+    """Each term says which point it is about, so that pointing at one lights up the other."""
+    pieces = re.split(f"({'|'.join(map(re.escape, terms))})", text)
+    marked = Markup('<span data-point="{}">{}</span>')
+    return Markup().join(marked.format(terms[p], p) if p in terms else p for p in pieces)
+
+
+def _runners(moment: Moment) -> list[tuple[float, list[int]]]:
+    """Who is named beside the race, and at what height. Neighbours share a line."""
+    groups = [(1.0, moment.clustering.exemplars.tolist())] if moment.backing.max() == 1 else []
+    for k in moment.contenders[:NAMED_RUNNERS].tolist():
+        share = float(moment.backing[k])
+        if groups and groups[-1][0] < 1 and groups[-1][0] - share < LINE_HEIGHT:
+            groups[-1][1].append(k)
+        else:
+            groups.append((min(share, groups[-1][0] - LINE_HEIGHT) if groups else share, [k]))
+    return groups if moment.shows_messages else []
 
 
 def _excerpt(moment: Moment, ranking: list[int], needed: int, is_secret: bool) -> list[int]:

@@ -32,8 +32,10 @@ def status_text(moment: Moment) -> str:
 def caption(moment: Moment) -> str:
     if moment.shows_picks:
         return _picks(moment)
+    if moment.shows_preview:
+        return _preview(moment)
     if moment.iteration == 0:
-        return "Every message starts at zero. Press Step to send the first ones, or Play."
+        return "A point with enough votes leads a cluster. Press Play to hold the election."
     if moment.shows_refinement:
         return _refinement(moment)
     if moment.status is Status.DID_NOT_CONVERGE:
@@ -88,23 +90,51 @@ def _decisions(moment: Moment) -> str:
         net = f"no exemplar is within reach of {_named(names, unassigned)}"
     themselves = "itself" if len(exemplars) == 1 else "themselves"
     if moment.status is Status.OSCILLATING:
-        return "The messages keep swinging instead of settling."
+        return _swinging(moment)
     if moment.status is Status.CONVERGED:
         why = "for 15 iterations" if moment.run.settings.naive_stop else "and the messages settled"
         return f"{_named(names, exemplars)} chose {themselves} {why}; {net}."
-    if len(gained) or len(lost):
+    news = []
+    if len(gained):
         role = "an exemplar" if len(gained) == 1 else "exemplars"
-        news = [f"{_named(names, gained)} became {role}"] if len(gained) else []
-        news += [f"{_named(names, lost)} stepped down"] if len(lost) else []
-        return ", and ".join(news) + (f"; {net}." if len(exemplars) else ".")
-    if len(exemplars):
-        verb = "chooses" if len(exemplars) == 1 else "choose"
-        return f"{_named(names, exemplars)} still {verb} {themselves}; {net}."
-    verdicts = moment.now.a.diagonal() + moment.now.r.diagonal()
+        news.append(f"{_named(names, gained)} became {role}")
+    if len(lost):
+        news.append(f"{_named(names, lost)} stepped down")
+    if not news and len(exemplars):
+        news.append(f"{_named(names, exemplars)} {'has' if len(exemplars) == 1 else 'have'} won")
+    story = ", and ".join(news or ["Nobody has enough votes yet"])
+    if len(moment.contenders):
+        return f"{story}. {_contest(moment)}"
+    if (moment.leaders < 0).any():
+        return f"{story}; {net}." if len(exemplars) else f"{story}."
+    return f"{story}, and every point has chosen its exemplar; {net}."
+
+
+def _contest(moment: Moment) -> str:
+    """The leading contender, against the point that it would rather join."""
+    k = int(moment.contenders[0])
+    rival = int(moment.run.history.records[moment.decided].choices[k])
+    name, share = moment.names[k], moment.percentage(k)
+    if moment.leaders[rival] >= 0:
+        return f"{name} is undecided, with {share} of the votes it needs."
     return (
-        f"Every point chose another, so there is no exemplar yet; {names[verdicts.argmax()]} "
-        f"rates itself highest, at a\u00a0+\u00a0r\u00a0=\u00a0{moment.number(verdicts.max())}."
+        f"{name} has {share} of the votes it needs, "
+        f"and its rival {moment.names[rival]} has {moment.percentage(rival)}."
     )
+
+
+def _swinging(moment: Moment) -> str:
+    now, before = (int(moment.run.snapshot(moment.iteration - n).votes.sum()) for n in (0, 1))
+    if now == before:
+        return "The messages keep swinging instead of settling."
+    return f"The messages keep swinging: {counted(now, 'vote')} now, and {before:,} a moment ago."
+
+
+def _preview(moment: Moment) -> str:
+    if moment.run.history.status(moment.run.last) is not Status.CONVERGED:
+        return "Preview: this run does not converge. Press Play to see why."
+    clusters = counted(len(moment.clustering.exemplars), "cluster")
+    return f"Preview: this run ends in {clusters}. Press Play to see how."
 
 
 def _one_responsibility(why: Responsibility) -> str:

@@ -8,6 +8,7 @@ from aplab.app.features.exports import WriteHandout, exports
 from aplab.app.features.lessons import lessons
 from aplab.app.features.lessons.library import Library
 from aplab.app.features.matrices import MATRICES
+from aplab.app.features.preview import PREVIEW
 from aplab.app.features.sharing import sharing
 from aplab.app.features.why import CHARTS, WHY
 from aplab.app.model.feature import Feature
@@ -26,6 +27,7 @@ def page_features(
         EDITING,
         EXPLORE,
         ADVICE,
+        PREVIEW,
         exports(write_handout),
         lessons(library or Library()),
     )

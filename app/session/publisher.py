@@ -8,6 +8,7 @@ import msgspec
 from markupsafe import Markup
 
 from aplab.app.model.state import State
+from aplab.app.model.story import story
 from aplab.app.model.view import Phase
 from aplab.app.scene.frames import Frames, as_json, position_of
 
@@ -97,14 +98,18 @@ class Publisher:
 
     def _outline(self) -> Update:
         run, view, count = self._state.run, self._state.view, len(self._state.dataset)
+        told = run.derived(story) if run.finished and not view.concealed else None
         return {
             "generation": self.generation,
             "jumps": self._state.jumps,
             "last": run.last,
             "computing": self.is_computing,
+            "spots": told and told.spots.tolist(),
+            "dwell": told and told.dwell.tolist(),
             "ahead": 400 if count <= 60 else 40 if count <= MANY_POINTS else 4,  # to fetch early
             "stage": [view.width, view.height],
             "tool": view.tool,
+            "movable": run.prepared.is_drawable and not view.is_fixed,
             "locked": view.concealed,
         }
 

@@ -1,6 +1,7 @@
 format: 1
 title: Exemplars
 summary: What the algorithm is trying to find.
+focus: true
 cards:
   - title: Who stands for whom?
     run: {example: groups}
@@ -80,7 +81,7 @@ cards:
       Trying every set of exemplars is hopeless: each extra point doubles the number of sets.
 
       Instead, the points send each other numbers, called **messages**, round after round. One
-      round is an **iteration**.
+      round is an **iteration**. A point’s ring fills as it wins votes.
     ask:
       kind: point
       prompt: Press Play and watch. Which point ends up standing for F?

@@ -1,80 +1,79 @@
 format: 1
 title: Responsibility
 summary: "The first message: “you suit me”."
+focus: true
 cards:
   - title: Better than my next option?
-    run: {example: line, preference: -20, damping: 0.5}
-    show: {iteration: 1, phase: responsibility, point: A, candidate: B, highlight: [panel]}
+    run:
+      points: {Ash: [0, 0], Birch: [2, 1], Cedar: [2, 4], Dale: [5, 1], Elm: [10, 3], Fir: [12, 2], Glen: [13, 5]}
+      preference: -30
+      damping: 0
+    show: {iteration: 1, phase: responsibility, point: Ash, candidate: Birch, highlight: [panel], omit: [formula, availability]}
     text: |
       Any point might become an exemplar, so every point is a **candidate**.
 
-      Point i tells candidate k how much better k is than i’s best other option, the **rival**.
-      That is the **responsibility** `r(i,k)`, an orange arrow.
+      Ash tells Birch how much better Birch is than Ash’s best other option, the **rival**. That is
+      the **responsibility** `r`, an orange arrow.
 
-      A’s similarity to B is {s(A,B)}. The rival is {rival(A,B)}, at {rival_offer(A,B)}. So A sends
-      `{s(A,B)} − {rival_offer(A,B)} = {raw_r(A,B)}`.
+      Birch’s bar is {s(Ash,Birch)} and {rival(Ash,Birch)}’s is {rival_offer(Ash,Birch)}, so Ash sends the gap:
+      {r(Ash,Birch)}.
 
       A positive responsibility is a **vote**.
+    claims: ["r(Ash,Birch) > 0", "r(Ash,Birch) = raw_r(Ash,Birch)"]
 
-      The panel also shows damping, and a message `a` that is still zero. Both come later.
-    claims: ["raw_r(A,B) > 0"]
-
-  - title: Find the rival
-    show: {iteration: 1, phase: responsibility, point: D, candidate: E, highlight: [panel]}
+  - title: Change a vote
+    show: {iteration: 1, phase: responsibility, point: Dale, candidate: Elm, highlight: [plot], omit: [formula, availability]}
     text: |
-      Now D is rating candidate E. The table lists all of D’s options, with their similarities.
-      One option is to be an exemplar itself, at the price of {preference}.
-
-      The rival is the best of them **apart from E**.
+      Dale is rating Elm. Its rival, {rival(Dale,Elm)}, is much closer, so the gap is negative: no vote.
     ask:
-      kind: point
-      prompt: Which point is E’s rival for D’s vote?
-      answer: rival(D,E)
-      hint: Leave out row E, and take the similarity that is closest to zero.
+      kind: goal
+      prompt: Drag Dale until it votes for Elm. Watch the bars.
+      goal: ["r(Dale,Elm) > 0"]
+      meter: "The gap is {r(Dale,Elm)}, and the rival is {rival(Dale,Elm)}."
+      hint: Elm has to be closer to Dale than any other village is.
+      solution: {move: {Dale: [8, 2]}}
       then: |
-        E beats {rival(D,E)} by {raw_r(D,E)}, so D votes for E.
-    claims: ["raw_r(D,E) > 0"]
+        Elm now beats {rival(Dale,Elm)} by {r(Dale,Elm)}. Only a point’s favourite gets a vote.
+    claims: ["r(Dale,Elm) < 0"]
 
   - title: Your turn
-    show: {iteration: 1, phase: responsibility, point: C, candidate: A, highlight: [panel]}
+    run: {example: line, preference: -20, damping: 0}
+    show: {iteration: 1, phase: responsibility, point: C, candidate: A, highlight: [panel], omit: [formula, availability]}
     text: |
-      Now C is rating A. Take the candidate’s similarity, and subtract the best rival’s.
+      Back to the six points on a line. C is rating A.
 
-      Ignore the damping for now.
+      Take the candidate’s similarity, and subtract the best rival’s.
     ask:
       kind: number
-      prompt: What is `r(C,A)`, before damping?
+      prompt: What is `r(C,A)`?
       answer: raw_r(C,A)
       hint: Start from {s(C,A)} in row A. Subtract the best value in any other row.
       another: true
       then: |
         `{s(C,A)} − {rival_offer(C,A)} = {raw_r(C,A)}`
 
-        It is negative because C would rather have {rival(C,A)}. Only a point’s favourite gets a
-        vote.
+        It is negative because C would rather have {rival(C,A)}.
     claims: ["raw_r(C,A) < 0", "rival(C,A) != C"]
 
   - title: A rival close to home
-    run: {preference: -5}
-    show: {iteration: 1, phase: responsibility, point: C, candidate: B, highlight: [panel]}
+    show: {iteration: 1, phase: responsibility, point: C, candidate: B, highlight: [preference], omit: [formula, availability]}
     text: |
-      Exemplars are cheaper now: the preference is {preference}. Read every row of the table.
+      One of C’s options is to be an exemplar itself. That costs the preference: see the bar of
+      “C itself”.
     ask:
-      kind: number
-      prompt: What is `r(C,B)`, before damping?
-      answer: raw_r(C,B)
-      hint: One of C’s options is to be an exemplar itself.
-      another: true
+      kind: goal
+      prompt: Move the preference until C stops voting for B.
+      goal: ["raw_r(C,B) < 0"]
+      meter: "The gap is {raw_r(C,B)}, and the rival is {rival(C,B)}."
+      hint: Make it cheaper to stand alone, by moving the slider to the right.
+      solution: {run: {preference: -3}}
       then: |
-        `{s(C,B)} − {rival_offer(C,B)} = {raw_r(C,B)}`
-
-        The best rival is C itself. This is how the preference enters the messages: the cheaper
+        The best rival is now C itself. This is how the preference enters the messages: the cheaper
         it is to stand alone, the weaker a point’s vote for anyone else.
-    claims: ["rival(C,B) = C", "raw_r(C,B) > 0"]
 
   - title: Change slowly
-    run: {preference: -20}
-    show: {iteration: 1, phase: responsibility, point: B, candidate: B, highlight: [damping, panel]}
+    run: {damping: 0.5}
+    show: {iteration: 1, phase: responsibility, point: B, candidate: B, highlight: [damping, panel], omit: [formula, availability]}
     text: |
       A new value does not simply replace the old one. They are mixed, which is called
       **damping**. At damping {damping}, the message becomes half old and half new.
@@ -99,15 +98,17 @@ cards:
       One iteration later, the candidates have replied with their **availability**, `a`. A negative
       one warns: “I may not become an exemplar.”
 
-      So rivals are now judged by `a + s`. The candidate itself still counts with `s` alone.
+      So a rival’s bar grows by its `a`, in blue. The candidate itself still counts with `s` alone.
     ask:
-      kind: number
-      prompt: The old value is {old_r(C,B)}. What is `r(C,B)` after damping?
-      answer: r(C,B)
-      hint: Take `s` from row B, subtract the best `a + s` of the other rows, then average with the old value.
-      another: true
+      kind: choice
+      prompt: C’s vote for B was {old_r(C,B)}. What happens to it?
+      options:
+        - text: It grows
+          when: r(C,B) > old_r(C,B)
+        - text: It shrinks
+          when: r(C,B) < old_r(C,B)
+          hint: The rivals’ bars got longer, and B’s did not.
       then: |
-        `{s(C,B)} − {rival_offer(C,B)} = {raw_r(C,B)}`, averaged with {old_r(C,B)}.
-
-        The rival looks less available, so C’s vote for B has grown.
-    claims: ["r(C,B) > old_r(C,B)", "old_r(C,B) > 0", "rival(C,B) != C"]
+        The rivals look less available, so the gap is wider, and the vote grows to {r(C,B)}. The
+        formula at the top of the panel says all this in one line.
+    claims: ["old_r(C,B) > 0", "rival(C,B) != C"]

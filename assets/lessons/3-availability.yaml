@@ -1,21 +1,26 @@
 format: 1
 title: Availability
 summary: "The reply: “others back me”."
+focus: true
 cards:
   - title: The candidate replies
-    run: {example: line, preference: -20, damping: 0.5}
-    show: {iteration: 1, phase: availability, point: A, candidate: B, highlight: [panel]}
+    run: &villages
+      points: {Ash: [0, 0], Birch: [2, 1], Cedar: [2, 4], Dale: [5, 1], Elm: [10, 3], Fir: [12, 2], Glen: [13, 5]}
+      preference: -30
+      damping: 0
+    show: {iteration: 1, phase: availability, point: Ash, candidate: Birch, highlight: [panel], omit: [formula]}
     text: |
-      Choosing B helps A only if B really becomes an exemplar. So B tells A how its campaign is
-      going. That is the **availability** `a(A,B)`, a dashed blue arrow.
+      Choosing Birch helps Ash only if Birch really becomes an exemplar. So Birch reports on its
+      campaign. That is the **availability** `a`, a dashed blue arrow.
 
-      B starts from its own case, `r(B,B) = {r(B,B)}`, and adds the votes of the **other** points:
-      {support(A,B)} from C. That makes {raw_a(A,B)}, or {a(A,B)} after damping.
+      Birch’s own case, {r(Birch,Birch)}, is a debt. The **other** points’ votes pay off {support(Ash,Birch)} of
+      it, which leaves {a(Ash,Birch)}.
 
-      A’s own vote is left out. Otherwise A would hear its own opinion back as if it were news.
-    claims: ["support(A,B) = r(C,B)", "uncapped(A,B) < 0"]
+      Ash’s own vote is left out, or Ash would hear its own opinion back as news.
+    claims: ["uncapped(Ash,Birch) < 0", "a(Ash,Birch) = raw_a(Ash,Birch)"]
 
   - title: Your turn
+    run: {example: line, preference: -20, damping: 0.5}
     show: {iteration: 1, phase: availability, point: F, candidate: E, highlight: [panel]}
     text: |
       Now E replies to F. The panel lists E’s own case, and the responsibility that each point
@@ -56,24 +61,24 @@ cards:
     claims: ["r(F,B) < -10", "r(E,B) < -10", "r(D,B) < -10"]
 
   - title: The cap
-    show: {iteration: 3, phase: availability, point: D, candidate: B, highlight: [panel]}
+    run: *villages
+    show: {iteration: 1, phase: availability, point: Ash, candidate: Birch, highlight: [preference]}
     text: |
-      By iteration 3, B’s votes have grown.
-
-      The formula in the panel starts with `min(0, …)`, which means: take zero or the sum,
-      whichever is smaller.
+      Birch’s debt comes from the preference. Make exemplars cheaper, and its votes go further.
     ask:
-      kind: number
-      prompt: What is `a(D,B)`, before damping?
-      answer: raw_a(D,B)
-      hint: Add the positive votes to B’s own case. Then apply min(0, …).
+      kind: goal
+      prompt: Move the preference until the votes more than pay the debt.
+      goal: ["uncapped(Ash,Birch) > 0"]
+      meter: "Own case plus votes: {uncapped(Ash,Birch)}."
+      hint: Move the slider a little to the right.
+      solution: {run: {preference: -22}}
       then: |
-        The sum is {uncapped(D,B)}, but it is **capped** at zero.
+        The sum is {uncapped(Ash,Birch)}, but the reply is **capped** at zero: that is `min(0, …)`.
 
         Zero is the best reply there is: “I will be an exemplar with or without you.”
-    claims: ["uncapped(D,B) > 0"]
 
   - title: Why stop at zero?
+    run: {example: line, preference: -20, damping: 0.5}
     show: {iteration: 3, phase: availability, point: D, candidate: B, highlight: [plot]}
     text: |
       D judges each option by `a + s`. Suppose that B could pass on all of its spare support,
@@ -95,18 +100,12 @@ cards:
     claims: ["s(D,E) > s(D,B)"]
 
   - title: A note to self
-    show: {iteration: 2, phase: availability, point: B, candidate: B, highlight: [panel]}
+    show: {iteration: 1, phase: availability, point: B, candidate: B, highlight: [panel]}
     text: |
       A candidate also tells itself how much support it has. `a(B,B)` is just the sum of its
       votes, with no own case and no cap.
-    ask:
-      kind: number
-      prompt: The old value is {old_a(B,B)}. What is `a(B,B)` after damping?
-      answer: a(B,B)
-      hint: Add the positive values, then average with the old value.
-      another: true
-      then: |
-        The votes add up to {raw_a(B,B)}, which is averaged with {old_a(B,B)}.
 
-        You now know every message that the algorithm sends.
-    claims: ["raw_a(B,B) > 0", "old_a(B,B) > 0"]
+      It is what fills B’s **ring**.
+
+      You now know every message that the algorithm sends.
+    claims: ["raw_a(B,B) > 0"]

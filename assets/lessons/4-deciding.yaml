@@ -1,6 +1,7 @@
 format: 1
 title: Deciding
 summary: From two messages to a choice.
+focus: true
 cards:
   - title: Add the two messages
     run: {example: line, preference: -20, damping: 0.5}
@@ -71,7 +72,7 @@ cards:
       Here are {points} points. Press **Step** again and again. Every iteration has three parts:
       responsibilities, availabilities, choices.
 
-      **Slow motion**, under the plot, shows them one at a time.
+      **Slow motion**, in the speed menu, shows them one at a time.
     ask:
       kind: number
       prompt: At which iteration does the first exemplar appear?
@@ -83,7 +84,7 @@ cards:
         A candidate that gets ahead becomes more available, which wins it more votes, which makes
         it more available still.
 
-        This is the end of the run. The bands in the panel show when {exemplars} took office.
+        This is the end of the run. The race in the panel shows {exemplars} pulling ahead.
     claims: [first_exemplar > 1, first_exemplar < 13, clusters < 7]
 
   - title: Reading the clusters
@@ -97,3 +98,21 @@ cards:
 
       Press **Reset** and then **Play** to watch the columns form.
     claims: [status = converged]
+
+  - title: Make an exemplar
+    run:
+      points: {Ash: [0, 0], Birch: [2, 1], Cedar: [2, 4], Dale: [5, 1], Elm: [10, 3], Fir: [12, 2], Glen: [13, 5]}
+      preference: -30
+    show: {iteration: end, tab: lessons, highlight: [plot]}
+    text: |
+      {exemplars} have won. The election is held again whenever a point moves.
+    ask:
+      kind: goal
+      prompt: Drag Dale until it is an exemplar.
+      goal: [exemplar_of(Dale) = Dale]
+      meter: "The exemplars are {exemplars}."
+      hint: Put it in the very middle of a group.
+      solution: {move: {Dale: [1, 2]}}
+      then: |
+        There are two ways to win: suit a group better than anyone else, or be so far from
+        everyone that standing alone is cheaper.

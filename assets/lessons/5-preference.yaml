@@ -1,6 +1,7 @@
 format: 1
 title: Preference
 summary: The price sets the number of clusters.
+focus: true
 cards:
   - title: A bargain
     run: {example: line, preference: -0.5, damping: 0.5}

@@ -1,6 +1,7 @@
 format: 1
 title: Damping and stopping
 summary: Swinging, crawling, and knowing when it is over.
+focus: true
 cards:
   - title: No damping
     run: {example: line, preference: -20, damping: 0}

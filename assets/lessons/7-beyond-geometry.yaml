@@ -1,6 +1,7 @@
 format: 1
 title: Beyond geometry
 summary: Pictures, sentences, genes and journeys.
+focus: true
 cards:
   - title: Pictures
     run: {example: digits}

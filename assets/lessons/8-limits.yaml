@@ -1,6 +1,7 @@
 format: 1
 title: Limits and origins
 summary: Where it fails, shines and comes from.
+focus: true
 cards:
   - title: Two moons
     run: {example: moons, preference: -100, damping: 0.9}
@@ -99,7 +100,8 @@ cards:
       Each box is a rule. **Row:** choose exactly once. **Column:** whoever is chosen
       must choose itself.
 
-      This is a **factor graph**. Its best legal setting is the best clustering.
+      This **factor graph** is due to Givoni and Frey (2009). Its best legal setting is the best
+      clustering.
 
   - title: Belief propagation
     show: {iteration: end, matrix: A+R}

@@ -13,6 +13,7 @@ import { reporting } from "./features/reporting.js";
 import { resuming } from "./features/resuming.js";
 import { share } from "./features/share.js";
 import { touch } from "./features/touch.js";
+import { tour } from "./features/tour.js";
 
 const FEATURES = [
   playback,
@@ -21,6 +22,7 @@ const FEATURES = [
   pointer,
   connection,
   lessons,
+  tour,
   keeping,
   link,
   resuming,

@@ -14,7 +14,10 @@ interface Outline {
   ahead: number;
   stage: number[];
   tool: string;
-  locked: boolean;
+  locked?: boolean;
+  movable?: boolean;
+  spots?: number[] | null;
+  dwell?: number[] | null;
 }
 
 type Columns = Record<string, any[]>;
@@ -74,7 +77,6 @@ interface Hit {
 
 interface PlotView {
   model: any;
-  export(kind: "png"): { to_blob(): Promise<Blob> };
 }
 
 declare const Bokeh: { embed: { embed_item(item: object, target: HTMLElement): Promise<{ roots: PlotView[] }> } };

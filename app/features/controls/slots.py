@@ -61,6 +61,5 @@ def _sliders(state: State) -> str:
         step=round(scale.fraction(run.preference) * SLIDER_STEPS),
         steps=SLIDER_STEPS,
         median=scale.fraction(scale.median),
-        minimum=scale.fraction(scale.minimum),
         max_damping=MAX_DAMPING,
     )

@@ -1,6 +1,7 @@
 """Commands that add, move and delete points."""
 
-from dataclasses import replace
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -18,6 +19,11 @@ from aplab.engine.notation import letter_name
 
 ON_THE_LINE = 25  # pixels within which a point of one-column data stays on its line
 SAME_SPOT = 5  # pixels within which a click is the second of a double click
+
+
+@dataclass
+class Drag:
+    is_under_way: bool = False  # so that Undo takes back all of it
 
 
 def start_drawing(state: State, /) -> None:
@@ -38,18 +44,18 @@ def add_point(state: State, /, x: float, y: float) -> None:
         return
     taken = set(dataset.names)
     name = next(name for name in map(letter_name, count()) if name not in taken)
-    _edit(
-        state,
-        np.vstack([points, position]),
-        (*dataset.names, name),
-        None if own is None else np.append(own, np.nan),
-    )
+    own = None if own is None else np.append(own, np.nan)
+    with remember(state, is_edit=True):
+        _edit(state, np.vstack([points, position]), (*dataset.names, name), own)
 
 
 def move_point(state: State, /, point: NonNegativeInt, x: float, y: float) -> None:
     points, position = _with_room_for(state, x, y)
     points[_existing(state, point)] = position
-    _edit(state, points, state.dataset.names, state.dataset.own_preferences)
+    drag = state.part(Drag)
+    with nullcontext() if drag.is_under_way else remember(state, is_edit=True):
+        _edit(state, points, state.dataset.names, state.dataset.own_preferences)
+    drag.is_under_way = state.is_dragging
 
 
 def delete_point(state: State, /, point: NonNegativeInt) -> None:
@@ -58,7 +64,8 @@ def delete_point(state: State, /, point: NonNegativeInt) -> None:
         raise ValueError("The last point has to stay: there would be nothing to cluster.")
     points = np.delete(state.prepared.drawable_points(), _existing(state, point), axis=0)
     own = None if own is None else np.delete(own, point)
-    _edit(state, points, names[:point] + names[point + 1 :], own)
+    with remember(state, is_edit=True):
+        _edit(state, points, names[:point] + names[point + 1 :], own)
 
 
 def _edit(state: State, points: Floats, names: tuple[str, ...], own: Floats | None) -> None:
@@ -68,9 +75,12 @@ def _edit(state: State, points: Floats, names: tuple[str, ...], own: Floats | No
     edited = Dataset(title, names, points, columns=columns, own_preferences=own)
     # The stage holds still, so that a point stays where it was put.
     window = Stage(state.prepared.layout.xy, state.view).window
-    view = state.view.but(window=window, point=None, candidate=None, picks=())
-    with remember(state, is_edit=True):
-        state.apply(replace(state.setup, dataset=edited).as_own(), view)
+    view = state.view.but(window=window)
+    if names != dataset.names:
+        view = view.but(point=None, candidate=None, picks=())
+    setup = replace(state.setup, dataset=edited, source=None)
+    is_exercise = state.aside and view.tool == "select"  # a lesson's points, merely moved
+    state.apply(setup if is_exercise else setup.as_own(), view)
 
 
 def _with_room_for(state: State, x: float, y: float) -> tuple[Floats, Floats]:

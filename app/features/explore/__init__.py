@@ -9,7 +9,7 @@ from aplab.app.model.state import State
 from aplab.app.model.view import ExploreTool
 from aplab.app.scene.markup import html
 
-from . import beat, clusters, commands, compare, curve, landscape, medoids, refinement, resuming
+from . import clusters, commands, compare, curve, landscape, quality, resuming
 
 JOB = "explore"  # shared by the tools, so that leaving one stops its work
 
@@ -24,20 +24,24 @@ TOOLS: dict[ExploreTool, Tool] = {
     "map": Tool("Map", landscape.view, landscape.work),
     "compare": Tool("Compare", compare.view),
     "clusters": Tool("Find K", clusters.view, clusters.work),
-    "beat": Tool("Beat it", beat.view, beat.work),
-    "medoids": Tool("k-medoids", medoids.view, medoids.work),
-    "refine": Tool("Refine", refinement.view),
+    "beat": Tool("How good is it?", lambda state, _: quality.view(state)),
 }
+
+
+def _chosen(state: State) -> ExploreTool:
+    return "beat" if state.view.explore in quality.RIVALS else state.view.explore
 
 
 def _start_work(state: State) -> None:
     resuming.resume(state)
-    if state.view.tab == "explore" and (work := TOOLS[state.view.explore].work(state)):
+    if state.view.tab == "explore" and _chosen(state) == "beat":
+        quality.start_work(state)
+    elif state.view.tab == "explore" and (work := TOOLS[_chosen(state)].work(state)):
         state.jobs.want(JOB, work)
 
 
 def _tab(state: State) -> str:
-    chosen, job = state.view.explore, state.jobs.get(JOB)
+    chosen, job = _chosen(state), state.jobs.get(JOB)
     content = job.error if job and job.error else TOOLS[chosen].view(state, job)
     return html("explore_tab", tools=TOOLS, chosen=chosen, content=content)
 

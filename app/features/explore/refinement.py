@@ -22,10 +22,14 @@ class Refinement(NamedTuple):
     gain: float
 
 
+def refined(run: Run) -> Refinement | None:
+    summary = summary_of(run)
+    has_result = summary and summary.converged and len(summary.clustering.exemplars)
+    return run.derived(_refined) if has_result else None
+
+
 def view(state: State, job: Job | None) -> str:
-    run, summary, after = state.run, summary_of(state.run), None
-    if summary and summary.converged and len(summary.clustering.exemplars):
-        after = run.derived(_refined)
+    summary, after = summary_of(state.run), refined(state.run)
     is_shown = state.view.refined
     return html("explore_refine", before=summary, after=after, is_shown=is_shown, most=MOST_MOVES)
 

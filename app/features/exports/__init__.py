@@ -1,4 +1,4 @@
-"""Taking results out: tables, a script and the offline handout."""
+"""Taking results out: tables, pictures, a script and the offline handout."""
 
 from collections.abc import Callable, Iterator
 from io import BytesIO
@@ -12,6 +12,7 @@ from aplab.app.model.state import Notice, State
 from aplab.app.model.view import Place, View
 
 from .results import assignments_csv, zipping_matrices
+from .slide import save_picture
 from .snippet import sklearn_snippet
 
 WriteHandout = Callable[[Setup, View, Place, Host], Iterator[bytes | None]]
@@ -56,4 +57,6 @@ def save_handout(state: State, /) -> None:
 
 
 def exports(write_handout: WriteHandout | None) -> Feature:
-    return Feature((save, save_handout), lambda: Handouts(write_handout), reveals_results=True)
+    return Feature(
+        (save, save_picture, save_handout), lambda: Handouts(write_handout), reveals_results=True
+    )

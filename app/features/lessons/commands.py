@@ -23,7 +23,7 @@ REMEMBERED_ANSWERS = 20
 
 
 def open_lesson(state: State, /, key: str | None = None) -> None:
-    """Carry on where the student left it. Without a key, the first lesson."""
+    """Carry on where the student left it. Without a key, the tour."""
     study = state.part(Study)
     key = key or next(iter(study.library.lessons))
     lesson, bookmark = study.library[key], study.bookmark(key)

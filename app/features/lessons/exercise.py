@@ -1,6 +1,7 @@
 """One card with its numbers worked out: what it shows, and which answers are right."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,7 +25,7 @@ from .format import (
 from .mistakes import slips
 from .probe import Probe
 from .quantities import CONDITION, holds, measured, parsed, sides, written
-from .recipes import index_of, setup_of
+from .recipes import index_of, moved, setup_of
 
 MOST_DRAWS = 100
 ROUNDING = 2  # in units of the last decimal shown: students add up rounded numbers
@@ -78,6 +79,20 @@ class Exercise:
             concealed=is_concealed,
         )
 
+    @property
+    def needs(self) -> set[str]:
+        """The optional parts of the page that the card uses, before or after its answer."""
+        shows = [self.show(is_answered) for is_answered in (False, True)]
+        named: set[str] = {name for show in shows for name in show.highlight}
+        named |= self.goal.solution.run.model_fields_set if self.goal else set()
+        uses = {
+            "sliders": named & {"preference", "damping"},
+            "panel": any(s.tab != "lessons" or s.matrix or s.explore for s in shows),
+            "timeline": named & {"playback", "timeline", "status"},
+            "caption": self.card.seconds is None,
+        }
+        return {part for part, is_used in uses.items() if is_used}
+
     def differences(self, setup: Setup) -> set[str]:
         """How a student's setup differs from the card's, leaving aside what a goal asks for."""
         mine, theirs = self.setup.dataset, setup.dataset
@@ -88,6 +103,9 @@ class Exercise:
         }
         if mine.names != theirs.names:
             found.add("names")
+        elif self.goal and (move := self.goal.solution.move):
+            with suppress(ValueError):  # other data under the same names
+                mine, theirs = moved(mine, move), moved(theirs, move)
         for name in ("points", "similarity", "own_preferences"):
             if not _same(getattr(mine, name), getattr(theirs, name)):
                 found.add(name if name == "own_preferences" else "data")
@@ -189,6 +207,8 @@ class Exercise:
         """The author's way to reach the goal."""
         assert self.goal is not None
         setup = setup_of(self.recipe.followed_by(self.goal.solution.run))
+        if move := self.goal.solution.move:
+            setup = replace(setup, dataset=moved(setup.dataset, move), source=None)
         probe = Probe.of(setup, self.card.show, self.host)
         picks = self.goal.solution.picks
         return setup, probe if picks is None else replace(probe, picks=probe.resolved(picks))

@@ -74,6 +74,8 @@ class Show(Part):
     matrix: MatrixName | None = None
     explore: ExploreTool | None = None
     highlight: tuple[Highlight, ...] = ()
+    omit: tuple[Literal["formula", "availability"], ...] = ()  # from Why?, until they are taught
+    play: bool = False
 
 
 class Claim(Part):
@@ -128,6 +130,7 @@ class ChoiceQuestion(Quiz):
 class Solution(Part):
     run: Recipe = Field(default_factory=Recipe)
     picks: Picks | None = None
+    move: dict[str, Coordinates] = Field(default_factory=dict)
 
 
 class Goal(Question):
@@ -147,12 +150,14 @@ class Card(Part):
         default=None, discriminator="kind"
     )
     claims: tuple[Claim, ...] = ()
+    seconds: Annotated[int, Field(ge=1, le=600)] | None = None  # until it turns by itself
 
 
 class Lesson(Part):
     format: int
     title: Text
     summary: Text
+    focus: bool = False  # show only the controls that each card needs
     cards: tuple[Card, ...] = Field(min_length=1)
 
     def recipe(self, index: int) -> Recipe:

@@ -1,5 +1,6 @@
 """How far a student has got. The browser keeps it; the server only borrows it for a visit."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationErr
 
 from aplab.app.data.settings import Settings
 from aplab.app.model.setup import Setup
+
+from .recipes import index_of, moved
 
 
 class Solved(BaseModel):
@@ -17,15 +20,20 @@ class Solved(BaseModel):
     settings: Settings
     own_preferences: list[str] | None  # as text, since they may be infinite
     picks: tuple[NonNegativeInt, ...]
+    moved: dict[str, list[float]] = Field(default_factory=dict)
 
     @classmethod
-    def of(cls, setup: Setup, picks: tuple[int, ...]) -> "Solved":
+    def of(cls, setup: Setup, picks: tuple[int, ...], movable: Iterable[str]) -> "Solved":
         own = setup.dataset.own_preferences
         texts = None if own is None else [*map(repr, own.tolist())]
-        return cls(settings=setup.settings, own_preferences=texts, picks=picks)
+        dataset = setup.dataset
+        places = {name: dataset.values[index_of(dataset, name)].tolist() for name in movable}
+        return cls(settings=setup.settings, own_preferences=texts, picks=picks, moved=places)
 
     def applied_to(self, setup: Setup) -> Setup:
         own = None if self.own_preferences is None else np.array(self.own_preferences, dtype=float)
+        if self.moved:
+            setup = replace(setup, dataset=moved(setup.dataset, self.moved), source=None)
         return replace(setup, dataset=setup.dataset.weighted(own), settings=self.settings)
 
 

@@ -1,6 +1,7 @@
 """From a lesson's description of a run to the app's own setup."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -41,6 +42,15 @@ def index_of(dataset: Dataset, name: str) -> int:
     if name not in dataset.names:
         raise ValueError(f"There is no point “{name}”.")
     return dataset.names.index(name)
+
+
+def moved(dataset: Dataset, places: Mapping[str, Sequence[float]]) -> Dataset:
+    points = dataset.points
+    if points is None or {len(place) for place in places.values()} != {2} or points.shape[1] != 2:
+        raise ValueError("Only points with two coordinates can be moved.")
+    points = points.copy()
+    points[[index_of(dataset, name) for name in places]] = list(places.values())
+    return replace(dataset, points=points)
 
 
 @lru_cache(maxsize=64)  # visitors share a run only if they share its dataset

@@ -131,7 +131,7 @@ def _judge(state: State, attempt: Attempt, goal: Goal) -> None:
         attempt.meter = inline(probe, goal.meter)
         if exercise.is_reached(probe) and not state.is_dragging:
             attempt.explanation = paragraphs(probe, goal.then)
-            solution = Solved.of(state.setup, state.view.picks)
+            solution = Solved.of(state.setup, state.view.picks, goal.solution.move)
             attempt.was_shown = state.is_handed and solved.get(exercise.index) != solution
             if not attempt.was_shown:
                 solved[exercise.index] = solution
@@ -156,11 +156,12 @@ def restore(state: State, saved: Mapping[str, Any]) -> None:
         return
     try:
         first = Exercise(state.part(Study).library[where["key"]], where["card"], state.host)
-        if (exercise := first.varied(where["variation"]) if where["variation"] else first) is None:
-            raise ValueError("That card has no such numbers.")
     except ValueError as error:
         state.notice = Notice(f"{error} The view and its data are shown without the card.")
         return
-    open_card(state, where["key"], exercise)
+    # A card that has been rewritten may no longer come with other numbers.
+    open_card(
+        state, where["key"], (where["variation"] and first.varied(where["variation"])) or first
+    )
     if attempt := open_attempt(state):
         attempt.sender_had_answered = where.get("answered", False)

@@ -22,8 +22,9 @@ def sharing(others: Sequence[Feature], has_address: bool, class_address: str | N
 
 
 def _keep_up(state: State) -> None:
-    address_bar.keep_up(state)
-    keeping.keep_up(state)
+    if not state.is_dragging:
+        address_bar.keep_up(state)
+        keeping.keep_up(state)
 
 
 def _render(state: State) -> dict[str, object]:

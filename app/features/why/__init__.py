@@ -7,7 +7,7 @@ from aplab.app.model.feature import Feature
 from aplab.app.model.jobs import Work
 from aplab.app.model.prepared import is_small
 from aplab.app.model.state import State
-from aplab.app.scene.charts import exemplar_history, following, lines, log_changes
+from aplab.app.scene.charts import changes, following, race
 from aplab.app.scene.markup import html
 
 JOB = "following"
@@ -25,12 +25,10 @@ def _follow_selection(state: State) -> None:
 
 def _charts(state: State) -> dict[str, str]:
     run, job = state.run, state.jobs.get(JOB)
-    slots: dict[str, str] = {
-        "changes": html("changes", path=lines([log_changes(run)], run.last).paths[0])
-    }
+    slots: dict[str, str] = {"changes": run.derived(changes) if run.finished else changes(run)}
     if run.finished and state.view.tab == "why":
-        history = run.derived(exemplar_history)
-        slots["charts"] = html("why_charts", history=history, charts=job and job.latest)
+        slots["race"] = run.derived(race)
+        slots["charts"] = html("why_charts", charts=job and job.latest)
     return slots
 
 

@@ -1,12 +1,13 @@
 // Ties the player, the stage and the slots to a transport, which supplies the frames.
 
 import { download, fromBase64 } from "./bytes.js";
+import { Motion } from "./motion.js";
 import { Player } from "./player.js";
 import { Slots } from "./slots.js";
 import { Stage } from "./stage.js";
 import { Store } from "./storage.js";
 
-export const ARROWS_OF_PHASE = ["responsibility", "availability", null];
+export const ARROWS_OF_PHASE = ["responsibility", "availability"];
 
 export class Lab {
   /** @param {HTMLElement} root @param {Transport} transport */
@@ -15,6 +16,7 @@ export class Lab {
     this.transport = transport;
     this.ownsPage = transport.ownsPage;
     this.stage = new Stage(this.find(".stage"));
+    this.motion = new Motion(this.stage);
     this.store = new Store(transport.scope ?? "");
     this.slots = new Slots(root);
     this.player = new Player(this.send.bind(this), this.show.bind(this));
@@ -28,6 +30,8 @@ export class Lab {
     this.sent = this.answered = Math.floor(Math.random() * 2 ** 40);
     /** @type {Frame | undefined} The one on the stage. */
     this.frame = undefined;
+    /** @type {Frame | undefined} Shown in place of iteration 0, until the visitor moves on. */
+    this.preview = undefined;
     this.sending = Promise.resolve();
     this.isConnected = true;
     this.size = { width: 0, height: 0 };
@@ -127,24 +131,33 @@ export class Lab {
     if (outline) this.root.dataset.tool = outline.tool;
     if (backdrop) this.backdrop = backdrop; // drawn with the first frame that belongs to it
     this.root.classList.toggle("asking", this.isAsking);
-    for (const [event, place] of events) if (event === "goto") this.player.place = place;
+    if (outline && outline.generation !== this.player.outline.generation) this.preview = undefined;
+    for (const [event, details] of events) {
+      if (event === "goto") this.player.place = details;
+      if (event === "preview") this.preview = details;
+    }
     this.player.receive({ outline, frames });
     for (const [event, details] of [...Object.entries(values), ...events]) this.emit(event, details);
     this.emit("update", update);
   }
 
-  /** @param {Frame | undefined} frame @param {boolean} travels */
-  show(frame, travels) {
+  /** @param {Frame | undefined} atCursor @param {boolean} travels */
+  show(atCursor, travels) {
     const { player, stage } = this;
+    if (player.iteration) this.preview = undefined;
+    const frame = atCursor && (this.preview ?? atCursor);
     this.root.classList.toggle("waiting", !frame);
     if (frame || (player.isWaiting && player.outline.generation)) this.root.classList.remove("empty");
     if (frame && (frame !== this.frame || travels)) {
       if (String(stage.size) !== String(player.outline.stage) || !this.frame) stage.fit(player.outline.stage);
       this.frame = frame;
+      this.motion.stop();
+      const before = { ...stage.columns };
       stage.draw({ ...this.backdrop, ...frame.sources });
       this.backdrop = undefined;
       this.slots.fill(frame.slots);
-      stage.travel(travels ? ARROWS_OF_PHASE[player.place.phase] : null, player.period);
+      const kinds = ARROWS_OF_PHASE[player.place.phase] ?? (player.slow ? [] : ARROWS_OF_PHASE);
+      if (travels) this.motion.start(before, [kinds].flat(), player.period);
     }
     this.emit("cursor");
   }

@@ -2,7 +2,7 @@
 
 export const PHASES = 3;
 const DECISION = 2;
-const SLOW_FACTOR = 6; // a phase in slow motion lasts as long as this many iterations
+const [SLOW_PERIOD, UNTOLD_PERIOD, TIME_TO_TRAVEL] = [1200, 200, 350]; // ms
 const IDLE_BEFORE_PREFETCH = 150; // ms; a slider that is still moving would waste the frames
 
 export class Player {
@@ -12,7 +12,7 @@ export class Player {
     this.show = show;
     this.place = { iteration: 0, phase: DECISION, at_end: false };
     /** @type {Outline} */
-    this.outline = { generation: 0, jumps: 0, last: 0, computing: true, ahead: 0, stage: [], tool: "", locked: false };
+    this.outline = { generation: 0, jumps: 0, last: 0, computing: true, ahead: 0, stage: [], tool: "" };
     /** @type {Map<number, Frame>} */
     this.frames = new Map();
     /** @type {number | null} The first position of the request that is still unanswered. */
@@ -20,7 +20,7 @@ export class Player {
     this.playing = false;
     this.held = false; // a slider is being dragged, and the clock waits for it
     this.slow = false;
-    this.speed = 5;
+    this.speed = 0; // iterations a second; without one, the pace is the story's
     this.travels = false;
     this.due = this.clock = this.prefetch = this.renewedAt = 0;
   }
@@ -41,7 +41,20 @@ export class Player {
   }
 
   get period() {
-    return ((this.slow ? SLOW_FACTOR : 1) * 1000) / this.speed;
+    if (this.slow) return SLOW_PERIOD;
+    return this.speed ? 1000 / this.speed : (this.outline.dwell?.[this.iteration] ?? UNTOLD_PERIOD);
+  }
+
+  // Where an iteration lies on the timeline, from 0 to 1.
+  spot(iteration = this.iteration) {
+    return this.outline.spots?.[iteration] ?? iteration / (this.outline.last || 1);
+  }
+
+  /** @param {number} spot */
+  iterationAt(spot) {
+    let nearest = 0;
+    while (nearest < this.outline.last && this.spot(nearest) + this.spot(nearest + 1) < 2 * spot) nearest++;
+    return nearest;
   }
 
   /** @param {Update} update */
@@ -78,7 +91,7 @@ export class Player {
     const iteration = Math.floor(position / PHASES);
     const { last, computing } = this.outline;
     this.place = { iteration, phase: position % PHASES, at_end: !computing && iteration >= last };
-    this.travels = travels && this.slow;
+    this.travels = travels && this.period >= TIME_TO_TRAVEL;
     this.refresh();
   }
 
@@ -101,7 +114,7 @@ export class Player {
   /** @param {number} phase */
   setPhase(phase) {
     this.place = { ...this.place, phase };
-    this.travels = this.slow;
+    this.travels = this.period >= TIME_TO_TRAVEL;
     this.refresh();
   }
 
@@ -129,8 +142,8 @@ export class Player {
     if (this.held || this.isWaiting) return;
     const next = this.neighbour(this.position, 1);
     if (now >= this.due - 2 && next !== null && this.frames.has(next)) {
-      this.due = now - this.due > this.period ? now + this.period : this.due + this.period;
       this.goTo(next, true);
+      this.due = now - this.due > this.period ? now + this.period : this.due + this.period;
     }
     // A run that a slider has cut short ends the play, but the place stays as it was.
     if (!this.outline.computing && this.neighbour(this.position, 1) === null) {

@@ -4,8 +4,6 @@ const USUAL_TYPE_SIZE = 16;
 const SIZE_STEP = 20; // stages of nearly the same size share their frames
 const PIXEL_COLUMNS = ["size", "width", "head", "font"];
 const SMALLEST_TYPE = 9;
-const TRAVEL_TIME = 900;
-const NO_PULSES = { x: [], y: [], size: [] };
 
 export class Stage {
   /** @param {HTMLElement} element */
@@ -16,7 +14,6 @@ export class Stage {
     this.sources = new Map();
     this.size = [800, 420];
     this.zoom = 1;
-    this.animation = 0;
     /** @type {PlotView | undefined} */
     this.view = undefined;
   }
@@ -64,34 +61,14 @@ export class Stage {
     }
   }
 
-  /** @param {string} name */
-  handOver(name) {
-    const data = { ...this.columns[name] };
+  /** @param {string} name @param {Columns} passing Columns to show for now in place of the frame's. */
+  handOver(name, passing = {}) {
+    const data = { ...this.columns[name], ...passing };
     for (const column of PIXEL_COLUMNS) {
       if (data[column]) data[column] = data[column].map((value) => value * this.zoom);
     }
     if (data.font) data.font = data.font.map((pixels) => `${Math.max(pixels, SMALLEST_TYPE).toFixed(1)}px`);
     this.sources.get(name).setv({ data }, { check_eq: false });
-  }
-
-  // Sends a dot along each arrow of one kind; with no kind, just clears the dots.
-  /** @param {string | null} kind */
-  travel(kind, period = 0) {
-    cancelAnimationFrame(this.animation);
-    this.draw({ pulses: NO_PULSES });
-    if (!kind || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const arrows = this.columns[kind];
-    const visible = [...arrows.alpha.keys()].filter((index) => arrows.alpha[index] > 0.2);
-    const start = performance.now();
-    const advance = () => {
-      const t = (performance.now() - start) / Math.min(TRAVEL_TIME, period);
-      if (t >= 1) return this.draw({ pulses: NO_PULSES });
-      const spots = visible.map((index) => along(arrows, index, t));
-      const size = visible.map((index) => arrows.head[index]);
-      this.draw({ pulses: { x: spots.map(([x]) => x), y: spots.map(([, y]) => y), size } });
-      this.animation = requestAnimationFrame(advance);
-    };
-    advance();
   }
 
   /** @param {Spot} spot */
@@ -115,7 +92,7 @@ export class Stage {
     };
     const { points } = this.columns;
     for (const [i, px] of points?.x.entries() ?? []) {
-      consider("points", i, Math.hypot(px - x, points.y[i] - y) - points.size[i] / 2);
+      consider("points", i, Math.hypot(px - x, points.y[i] - y) - 0.65 * points.size[i]);
     }
     for (const kind of best ? [] : ["responsibility", "availability"]) {
       const arrows = this.columns[kind];
@@ -129,10 +106,6 @@ export class Stage {
     }
     return best;
   }
-
-  picture() {
-    return this.view?.export("png").to_blob();
-  }
 }
 
 /** @param {Columns} old @param {Columns} columns */
@@ -144,7 +117,7 @@ function looksTheSame(old, columns) {
 }
 
 /** @param {Columns} arrows @param {number} i @param {number} t */
-function along({ x0, y0, cx, cy, x1, y1 }, i, t) {
+export function along({ x0, y0, cx, cy, x1, y1 }, i, t) {
   /** @type {(from: number, via: number, to: number) => number} */
   const mix = (from, via, to) => (1 - t) ** 2 * from + 2 * t * (1 - t) * via + t ** 2 * to;
   return [mix(x0[i], cx[i], x1[i]), mix(y0[i], cy[i], y1[i])];

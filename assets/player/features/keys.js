@@ -40,7 +40,9 @@ export function keys(lab) {
     if (!KEYS[event.key] || (isField && !isPaging && target !== entered)) return;
     const wasClicked = (target.closest("label") ?? target).contains(clicked);
     const usesKey =
-      event.key === " " ? "button, input:not([type=range]), select, summary" : "select, [type=range], [role=tab]";
+      event.key === " "
+        ? "button, input:not([type=range]), select, summary"
+        : "select, [type=range]:not(#timeline), [role=tab]";
     const isAlwaysOurs = isPaging || event.key === "?";
     if (!isAlwaysOurs && !wasClicked && target.matches(usesKey)) return;
     event.preventDefault();

@@ -1,7 +1,5 @@
 // The playback controls. None of them needs the server.
 
-import { download } from "../core/bytes.js";
-
 /** @param {import("../core/lab.js").Lab} lab */
 export function playback(lab) {
   const { player, root } = lab;
@@ -15,37 +13,36 @@ export function playback(lab) {
   };
   /** @type {typeof lab.actions} */
   const actions = {
-    reset: unlessLocked(() => player.seek(0)),
+    reset: unlessLocked(() => {
+      lab.preview = undefined;
+      player.seek(0);
+    }),
     back: unlessLocked(() => player.move(-1)),
     play: unlessLocked(() => player.togglePlay()),
     step: unlessLocked(() => player.move(1)),
     end: unlessLocked(() => player.toEnd()),
     phase: unlessLocked((control) => player.setPhase(Number(control.dataset.phase))),
-    slow: (control) => {
-      player.slow = toggled(control);
-      player.refresh();
-    },
     presenter: (control) => {
       root.classList.toggle("presenting", toggled(control));
       lab.resize();
     },
     keys: () => lab.find("#keys").showModal(),
     details: () => lab.find(".inspector").scrollIntoView({ block: "end" }),
-    picture: () => lab.stage.picture()?.then((blob) => download("affinity-propagation.png", blob)),
   };
   Object.assign(lab.actions, actions);
-  timeline.addEventListener("input", () => player.seek(timeline.valueAsNumber));
+  timeline.addEventListener("input", () => player.seek(player.iterationAt(timeline.valueAsNumber)));
   lab.find("#speed").addEventListener("change", () => {
-    player.speed = Number(lab.find("#speed").value);
-    player.due = 0;
+    const { value } = lab.find("#speed");
+    Object.assign(player, { slow: value === "slow", speed: Number(value) || 0, due: 0 });
+    player.refresh();
   });
 
   lab.on("cursor", () => {
-    const { last, locked } = player.outline;
+    const { locked = false } = player.outline;
     const label = player.playing ? "Pause" : "Play";
     const play = lab.find("[data-act=play]");
     if (play.textContent !== label) play.textContent = label;
-    Object.assign(timeline, { max: last, value: player.iteration, disabled: locked });
+    Object.assign(timeline, { value: player.spot(), ariaValueText: `Iteration ${player.iteration}`, disabled: locked });
     root.dataset.phase = String(player.place.phase);
     for (const button of lab.findAll(".transport button, .phases button")) {
       if (button.disabled !== locked) button.disabled = locked;
@@ -54,7 +51,7 @@ export function playback(lab) {
       button.ariaPressed = String(Number(button.dataset.phase) === player.place.phase);
     }
     for (const line of lab.findAll("[data-cursor]")) {
-      line.style.setProperty("--at", player.iteration / (last || 1));
+      line.style.setProperty("--at", player.spot());
     }
   });
 }

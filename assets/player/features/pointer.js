@@ -1,4 +1,4 @@
-// Pointing at the plot and the matrices: tips on hover, selections on click, drawing on drag.
+// Pointing at the plot and the matrices: tips on hover, selections on click, moving on drag.
 
 import { ARROWS_OF_PHASE } from "../core/lab.js";
 
@@ -12,7 +12,7 @@ export function pointer(lab) {
   const tip = lab.find(".tip");
   /** @type {(Spot & {target: HTMLElement}) | null} */
   let hovering = null;
-  /** @type {(Spot & {hit: Hit | null, isDrag?: boolean}) | null} */
+  /** @type {(Spot & {hit: Hit | null, isDrag?: boolean, to?: {x: number, y: number}, isSent?: boolean}) | null} */
   let press = null;
 
   /** @param {Spot & {target: any}} spot */
@@ -41,6 +41,8 @@ export function pointer(lab) {
     const titled = /** @type {HTMLElement | null | undefined} */ (hovering?.target.closest("[data-tip]"));
     const text = hit ? hit.columns.tip[hit.index] : hovering && (cellAt(hovering)?.tip ?? titled?.dataset.tip);
     canvas.classList.toggle("over", Boolean(hit));
+    const named = hovering?.target.closest("[data-point]")?.getAttribute("data-point");
+    light(hit && hit.kind === "points" ? hit.index : named ? Number(named) : undefined);
     tip.hidden = !text;
     if (!text || !hovering) return;
     tip.textContent = text;
@@ -72,14 +74,36 @@ export function pointer(lab) {
     }
   }
 
+  // The clusters follow as fast as Python answers: the latest place waits for the last one's answer.
+  /** @param {{x: number, y: number}} to */
+  function drag(to, held = true) {
+    if (!press?.hit) return;
+    Object.assign(press, { to, isSent: !held || !lab.isAsking });
+    player.held = held;
+    if (press.isSent) lab.command("move_point", { point: press.hit.index, ...to }, { held });
+  }
+  lab.on("update", () => press?.to && !press.isSent && drag(press.to));
+
+  // A point, its bar and its terms light up together.
+  /** @param {number | undefined} point */
+  function light(point) {
+    for (const part of lab.findAll("[data-point]")) part.classList.toggle("lit", Number(part.dataset.point) === point);
+    const { points, lit } = stage.columns;
+    const rows = point !== undefined && point < points?.x.length ? [point] : [];
+    const column = (/** @type {string} */ name) => rows.map((row) => points[name][row]);
+    if (rows.length || lit)
+      stage.draw({ lit: { x: column("x"), y: column("y"), size: column("size").map((s) => s + 26) } });
+  }
+
   root.addEventListener("pointermove", (event) => {
     const { clientX, clientY, pointerType } = event;
     const target = /** @type {HTMLElement} */ (event.target);
     hovering = { target: target.closest("[data-matrix]") ?? target, clientX, clientY, pointerType };
-    if (press?.hit?.kind === "points" && player.outline.tool === "draw") {
-      press.isDrag ||= Math.hypot(clientX - press.clientX, clientY - press.clientY) > DRAG_AFTER;
-      const { x, y } = stage.locate(event);
-      if (press.isDrag) stage.draw({ pulses: { x: [x], y: [y], size: [20] } });
+    if (press?.hit?.kind === "points" && player.outline.movable && player.outline.tool !== "erase") {
+      const [across, down] = [Math.abs(clientX - press.clientX), Math.abs(clientY - press.clientY)];
+      const mayScroll = pointerType === "touch" && player.outline.tool !== "draw";
+      press.isDrag ||= mayScroll ? across > Math.max(down, 2 * DRAG_AFTER) : Math.hypot(across, down) > DRAG_AFTER;
+      if (press.isDrag) drag(stage.locate(event));
     }
     showTip();
   });
@@ -95,12 +119,14 @@ export function pointer(lab) {
     canvas.setPointerCapture(event.pointerId);
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (press?.hit && press.isDrag) lab.command("move_point", { point: press.hit.index, ...stage.locate(event) });
+    if (press?.isDrag) drag(stage.locate(event), false);
     else if (press) click(press.hit, event);
+    press = null;
   });
   canvas.addEventListener("lostpointercapture", () => {
+    if (press?.to) drag(press.to, false);
     press = hovering = null;
-    stage.travel(null);
+    showTip();
   });
   root.addEventListener("click", (event) => {
     const cell = cellAt(event);

@@ -14,18 +14,18 @@ export function resuming(lab) {
     if (left) return; // it has not been brought back yet
     const typed = [...lab.findAll(TYPED)].map(({ name, value }) => [name, value]);
     const [presenting, playing] = [lab.root.matches(".presenting"), player.playing && !lab.isConnected];
-    const now = { playing, speed: player.speed, slow: player.slow, presenting, typed, card: card() };
+    const now = { playing, speed: lab.find("#speed").value, presenting, typed, card: card() };
     store.write("sessionStorage", KEY, JSON.stringify(now));
   });
 
   if (left?.presenting) lab.find("[data-act=presenter]").click();
   lab.on("update", ({ frames }) => {
     if (!left || !frames) return;
-    const { playing, speed, slow, typed } = left;
+    const { playing, speed, typed } = left;
     const values = new Map(left.card === card() ? typed : []);
     left = null;
-    lab.find("#speed").value = player.speed = speed;
-    if (slow !== player.slow) lab.find("[data-act=slow]").click();
+    lab.find("#speed").value = speed;
+    lab.find("#speed").dispatchEvent(new Event("change"));
     for (const field of lab.findAll(TYPED)) {
       field.value = values.get(field.name) || field.value;
       if (field.value) field.closest("details")?.setAttribute("open", "");

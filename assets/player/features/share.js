@@ -1,4 +1,8 @@
-// The Share dialog.
+// The Share dialog, the clipboard, and pictures for slides.
+
+import { download } from "../core/bytes.js";
+
+const SHARPNESS = 3; // a PNG's pixels for each of the SVG's
 
 /** @param {import("../core/lab.js").Lab} lab */
 export function share(lab) {
@@ -15,15 +19,29 @@ export function share(lab) {
   });
 
   lab.actions.copy = async (button) => {
-    const field = /** @type {HTMLInputElement} */ (button.previousElementSibling);
-    field.select();
+    const label = button.textContent;
+    const field = document.createElement("textarea");
+    field.value = button.dataset.text ?? /** @type {HTMLInputElement} */ (button.previousElementSibling).value;
     try {
       await navigator.clipboard.writeText(field.value);
       button.textContent = "Copied";
     } catch {
       // Over plain HTTP there is only the old way.
-      button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+      button.after(field);
+      field.select();
+      button.textContent = document.execCommand("copy") ? "Copied" : "Not copied";
+      field.remove();
     }
-    setTimeout(() => (button.textContent = "Copy"), 2000);
+    if (label !== button.textContent) setTimeout(() => (button.textContent = label), 2000);
   };
+
+  lab.on("picture", async ({ filename, svg }) => {
+    if (filename.endsWith(".svg")) return download(filename, new Blob([svg]));
+    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+    await image.decode();
+    const [width, height] = [SHARPNESS * image.width, SHARPNESS * image.height];
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
+    canvas.toBlob((blob) => blob && download(filename, blob));
+  });
 }

@@ -1,0 +1,45 @@
+"""Finds room on the stage for names and tags, so that they cover nothing."""
+
+import numpy as np
+
+from aplab.engine.arrays import Floats
+
+from .stage import Stage
+
+TEXT_SIZE = 13
+SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+GRAZE = 25  # square pixels that a text may cover unnoticed
+ALONG_ARROWS = np.linspace(0, 1, 13)[:, None, None]
+
+TextRow = tuple[float, float, str, str, float]
+
+
+class Placing:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._taken = np.empty((0, 4))  # left, bottom, right and top
+
+    def avoid(self, centres: Floats, reach: Floats | float) -> None:
+        self._taken = np.vstack([self._taken, np.hstack([centres - reach, centres + reach])])
+
+    def avoid_curves(self, start: Floats, control: Floats, end: Floats) -> None:
+        t = ALONG_ARROWS
+        spots = (1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end
+        self.avoid(spots.reshape(-1, 2), 4)
+
+    def beside(
+        self, spot: Floats, gap: float, text: str, colour: str, is_essential: bool
+    ) -> list[TextRow]:
+        """The text on the freest side of a spot. Without room it is left out, unless essential."""
+        half = np.array([3.9 * len(text) + 1, TEXT_SIZE / 2 + 0.5])
+        places = spot + SIDES * half + SIDES / np.hypot(*SIDES.T)[:, None] * gap
+        places = places.clip(half, np.maximum(half, self._stage.size - half))
+        low = np.maximum(places[:, None] - half, self._taken[:, :2])
+        high = np.minimum(places[:, None] + half, self._taken[:, 2:])
+        covered = (high - low).clip(0).prod(axis=2).sum(axis=1)
+        if covered.min() > GRAZE and not is_essential:
+            return []
+        place = places[covered.argmin()]
+        self.avoid(place[None], half)
+        x, y = place.round(1).tolist()
+        return [(x, y, text, colour, TEXT_SIZE)]

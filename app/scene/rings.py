@@ -1,0 +1,54 @@
+"""The ring that each point wears: votes received, out of the votes needed to be an exemplar."""
+
+import numpy as np
+
+from aplab.engine.arrays import Floats
+
+from .moment import Moment
+from .palette import INK
+from .stage import Columns
+
+MOST_RINGS = 150  # in a larger crowd only the leading contenders wear one
+MOST_CONTENDERS = 40
+TOP, WHOLE_TURN, OPEN_TURN = 1.57, 6.28, 6.0  # a ring that is nearly full still shows a gap
+OUT_OF_THE_RACE = "#9aa4b2"
+
+
+def ring_width(moment: Moment) -> float:
+    return round(max(2.0, 0.36 * moment.stage.radius), 1)
+
+
+def outer_radii(moment: Moment) -> Floats:
+    """How far each point reaches, ring and all."""
+    radius, exemplars = moment.stage.radius, moment.clustering.exemplars
+    is_picture = moment.run.dataset.look == "images"
+    reach: Floats = np.full(len(moment.names), radius * (1.7 if is_picture else 1))
+    reach[exemplars] = 0.707 * exemplar_side(moment)
+    return reach + ring_width(moment) + 0.5
+
+
+def exemplar_side(moment: Moment) -> float:
+    """Hundreds of exemplars have to be as small as their members."""
+    least = 17 if len(moment.clustering.exemplars) <= 60 else 0
+    return max(moment.stage.radius * (4 if moment.run.dataset.look == "images" else 1.9), least)
+
+
+def ballots(moment: Moment) -> Columns:
+    count, width = len(moment.names), ring_width(moment)
+    wearers = np.arange(count) if count <= MOST_RINGS else moment.contenders[:MOST_CONTENDERS]
+    wearers = wearers if moment.shows_messages else wearers[:0]
+    x, y = moment.stage.xy[wearers].round(1).T
+    radius = (outer_radii(moment)[wearers] - width / 2).round(1)
+    turns = np.where(moment.backing[wearers] == 1, WHOLE_TURN, OPEN_TURN)
+    colours = dict.fromkeys([] if moment.explanation else moment.contenders.tolist(), INK)
+    colours |= moment.colours
+    return {
+        "i": wearers,
+        "x": x,
+        "y": y,
+        "radius": radius,
+        "size": 2 * radius,
+        "width": np.full(len(wearers), width),
+        "end": (TOP - turns * moment.backing[wearers]).round(3),  # clockwise
+        "colour": [colours.get(i, OUT_OF_THE_RACE) for i in wearers.tolist()],
+    }
