@@ -7,6 +7,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Locator
 
 from benchmarks.harness import Server
+from benchmarks.launching import SCRUB
 
 PATIENCE = 45_000
 WITHIN_PATIENCE = (
@@ -17,7 +18,10 @@ WITHIN_PATIENCE = (
 class Driver:
     def __init__(self, browser: Browser, server: Server) -> None:
         self.server = server
-        self.page = page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+        self.page = page = browser.new_page(
+            viewport={"width": 1280, "height": 720},
+            reduced_motion="reduce",  # or the easing of one gesture would pass for the next's paint
+        )
         page.set_default_timeout(PATIENCE)
         page.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
         page.goto(server.address, wait_until="commit")
@@ -46,7 +50,7 @@ class Driver:
         self.pause()
         return rate
 
-    def drag(self, index: int) -> float:
+    def grab(self, index: int) -> tuple[float, float]:
         x, y = self.page.evaluate(
             """index => { const { view: { el, frame }, points: { data } } = stopwatch.plot;
                 const { left, top } = el.getBoundingClientRect();
@@ -56,6 +60,11 @@ class Driver:
         )
         self.page.mouse.move(x, y)
         self.page.mouse.down()
+        return x, y
+
+    def drag(self, index: int) -> float:
+        """From the input that moves a point until its run is painted."""
+        x, y = self.grab(index)
         self.page.mouse.move(x + 10, y + 8, steps=3)
         self.page.evaluate("stopwatch.startOn('pointerup')")
         self.page.mouse.up()
@@ -82,7 +91,24 @@ class Ours(Driver):
         return self.timed(self.page.locator(selector), f"element.value = '{value}'; {dispatch}")
 
     def scrub(self, iteration: int) -> float:
-        return self._set("#timeline", iteration)
+        return self.timed(self.page.locator("#timeline"), f"({SCRUB})(element, {iteration})")
+
+    def drag(self, index: int) -> float:
+        x, y = self.grab(index)
+        self.page.evaluate("stopwatch.startOn('pointermove')")
+        self.page.mouse.move(x + 10, y + 8)
+        milliseconds = self.result()
+        self.page.mouse.up()
+        return milliseconds
+
+    def reclusterings(self) -> float:
+        """Paints a second while a point is dragged about."""
+        x, y = self.grab(0)
+        for step in range(90):
+            self.page.mouse.move(x + 2 * step, y - step)
+        paints = self.page.evaluate("stopwatch.paints.slice(-31)")
+        self.page.mouse.up()
+        return 30_000 / (paints[-1] - paints[0])
 
     def slide(self, step: int) -> float:
         return self._set("[data-do=slide_preference]", step)
@@ -99,10 +125,6 @@ class Ours(Driver):
     def open_tab(self, name: str) -> None:
         self.page.locator(f"#tab-{name}").click()
         self.page.locator(f"#tab-{name}[aria-selected=true]").wait_for()
-
-    def prepare_drawing(self) -> None:
-        self.open_tab("data")
-        self.page.locator("[data-do=use_tool][data-with*=draw]").click()
 
     def file_field(self) -> Locator:
         return self.page.locator("input[data-do=upload]")
@@ -147,9 +169,6 @@ class Plain(Driver):
 
     def open_tab(self, name: str) -> None:
         self.page.evaluate(self._assignment("Tab", name))
-
-    def prepare_drawing(self) -> None:
-        self.open_tab("why")
 
     def file_field(self) -> Locator:
         return self.page.locator("input[type=file]")

@@ -12,6 +12,10 @@ from playwright.sync_api import Browser, sync_playwright
 
 APLAB = [sys.executable, "-m", "aplab.app"]
 SERVE = [*APLAB, "serve", "--no-browser"]
+SCRUB = """(timeline, iteration) => {
+    timeline.value = timeline.closest(".lab").lab.player.spot(iteration);
+    timeline.dispatchEvent(new Event("input", { bubbles: true }));
+}"""
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 

@@ -25,8 +25,10 @@ RATIO_TARGETS = {  # the ratio, and the sizes at which it is wanted
 OWN_TARGETS = {
     ("First paint", 25): 1000,
     ("Downloaded", 25): 1,
-    ("Play", 25): 30,
-    ("Play", 100): 30,
+    ("Play", 25): 60,
+    ("Play", 100): 60,
+    ("Play", 300): 40,
+    ("Re-clusterings in a drag", 25): 30,
     ("Play, a message in Why?", 100): 20,
     ("Play, Matrices open", 100): 20,
     ("Slider", 25): 150,
@@ -115,11 +117,15 @@ def gestures(driver: Driver, size: int, repeats: int) -> Iterator[tuple[str, tup
     if isinstance(driver, Ours) and size <= LARGEST_SWEEP:
         driver.rest()
         yield "Explore map", (driver.sweep(), "ms")
-    driver.prepare_drawing()
+    driver.open_tab("why")
+    yield "Drag a point", typical(driver.drag, range(repeats))
     if isinstance(driver, Ours):
+        if size <= LARGEST_SWEEP:
+            driver.rest()
+            yield "Re-clusterings in a drag", (driver.reclusterings(), FPS)
+        driver.open_tab("data")
         driver.rest()
         yield "Export of assignments", (driver.export(), "ms")
-    yield "Drag a point", typical(driver.drag, range(repeats))
     driver.rest()
     driver.scrub(0)  # where our page opens new data
     with points_file(size, seed=2) as other:

@@ -44,7 +44,7 @@ window.stopwatch = {
   const points = plot.document.get_model_by_name("points");
   let isNew = points.get_length() > 0;
   for (const { data_source } of plot.renderers) {
-    if (data_source.name !== "pulses") data_source.properties.data.change.connect(() => (isNew = true));
+    if (!["pulses", "lit"].includes(data_source.name)) data_source.properties.data.change.connect(() => (isNew = true));
   }
   view.repainted.connect(() => {
     if (!isNew || !points.get_length()) return;

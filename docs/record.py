@@ -6,10 +6,10 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.harness import serving
-from benchmarks.launching import SERVE, chromium
+from benchmarks.launching import SCRUB, SERVE, chromium
 
 with serving(SERVE) as server, chromium() as browser:
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
     page.goto(server.address)
     shots, durations = [], []
 
@@ -24,15 +24,14 @@ with serving(SERVE) as server, chromium() as browser:
         page.get_by_role("button", name=name, exact=True).click()
 
     # The first frame is the finished run, for viewers that do not animate.
-    page.get_by_role("tab", name="Matrices").click()
+    press("Not now")
     press("End")
     page.wait_for_timeout(1000)
     shoot(2500)
-    for iteration in (*range(13), 15, 19, 25):
-        page.get_by_label("Timeline").fill(str(iteration))
+    for iteration in (*range(11), 12, 14, 17, 21, 30):
+        page.get_by_label("Timeline").evaluate(SCRUB, iteration)
         shoot(450)
-    page.get_by_label("Timeline").fill("7")
-    page.get_by_role("tab", name="Why?").click()
+    page.get_by_label("Timeline").evaluate(SCRUB, 4)
     page.get_by_label("Point", exact=True).select_option(label="J")
     for phase in ("Responsibility", "Availability", "Decision"):
         press(phase)

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from aplab.app.data.settings import Settings
 from aplab.engine import AffinityPropagation, Clustering, Snapshot, Status
+from aplab.engine.arrays import Floats
 from aplab.engine.decision import from_choices
 from aplab.engine.explain import Explainer
 from aplab.engine.notation import number, significant
@@ -40,7 +41,7 @@ class Run:
             room,
             lambda snapshot: min(snapshot.messages.nbytes + 1000, room // 2),  # two always fit
         )
-        self.backing = [np.zeros(len(self.problem))]  # of every point, after each iteration
+        self._backing = {0: np.zeros(len(self.problem))}
         self._derived: dict[object, Any] = {}
 
     @property
@@ -89,7 +90,7 @@ class Run:
         while not self.finished:
             snapshot = self._leader.step().snapshot()
             iteration = snapshot.iteration
-            self.backing.append(snapshot.backing)
+            self._backing[iteration] = snapshot.backing
             if self.finished:
                 self.colours.of(self._leader.exemplars)  # the winners get the first colours
             has_room = self._snapshots.currsize < self._snapshots.maxsize / 2
@@ -117,6 +118,12 @@ class Run:
         snapshot = self.reach(iteration)
         assert snapshot is not None  # there was no deadline
         return snapshot
+
+    def backing(self, iteration: int) -> Floats:
+        """Noted on the way, so that rings and the race need no replay unless a twin ran ahead."""
+        if iteration not in self._backing:
+            self._backing[iteration] = self.snapshot(iteration).backing
+        return self._backing[iteration]
 
     def explainer(self, iteration: int) -> Explainer:
         before, after = self.snapshot(iteration - 1), self.snapshot(iteration)

@@ -106,7 +106,7 @@ def _around_selection(moment: Moment) -> tuple[Picked, Picked]:
         others = {(why.i, k): RELATED for k in why.ranking[:MOST_SELECTED].tolist()}
         return others | {(why.i, why.k): SELECTED}, {}
     if isinstance(why, Availability):
-        others = {(i, why.k): RELATED / 2 for i in why.voters[:MOST_SELECTED].tolist()}
+        others = {(i, why.k): RELATED / 3 for i in why.voters[:MOST_SELECTED].tolist()}
         return {}, others | {(why.i, why.k): SELECTED}
     return {}, {}
 
@@ -133,7 +133,7 @@ def _drawn(moment: Moment, kind: Kind, picked: Picked, has_values: bool) -> Colu
     strength = _strength(moment, kind, values) if has_values else np.full(len(i), 0.25)
     is_selected = emphasis == SELECTED
     size = max(0.35, moment.stage.radius / 11.5)
-    width = size * (0.9 + is_selected + kind.widest * strength)
+    width = size * (0.9 + 1.6 * is_selected + kind.widest * strength)
     head = 5 * size + 1.5 * width
     alpha = np.where(is_selected, 1.0, emphasis * np.minimum(0.45 + 2 * strength, 1))
     start, end = (i, k) if kind is RESPONSIBILITY else (k, i)

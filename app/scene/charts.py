@@ -61,13 +61,14 @@ def log_changes(run: Run) -> Floats:
 def changes(run: Run) -> Markup:
     """Above the timeline: the largest change, and a mark wherever the exemplars change."""
     told, records = run.derived(story) if run.finished else None, run.history.records
-    marks = []
+    marks: list[tuple[int, str, str, int]] = []
     for iteration in told.elections if told and len(told.elections) <= FEW_ELECTIONS else ():
         gained = np.flatnonzero(records[iteration].is_exemplar > records[iteration - 1].is_exemplar)
         names = [short_names(run.dataset.names)[k] for k in gained[:4].tolist()]
         colour = run.colours.of(gained)[gained[0]] if len(gained) == 1 else INK
         label = " ".join(names) if len(gained) < 4 else f"+{len(gained)}"
-        marks.append((iteration, label if len(label) < 6 else "", colour, len(gained)))
+        has_room = not told or not marks or told.spots[iteration] - told.spots[marks[-1][0]] > 0.025
+        marks.append((iteration, label if len(label) < 4 and has_room else "", colour, len(gained)))
     chart = (
         lines([log_changes(run)], 1, told.spots[1:])
         if told
@@ -78,7 +79,7 @@ def changes(run: Run) -> Markup:
 
 def race(run: Run) -> Markup:
     """Each point's ring over the run. The page uncovers it as far as the cursor."""
-    told, backing = run.derived(story), np.array(run.backing[: run.last + 1])
+    told, backing = run.derived(story), np.array([*map(run.backing, range(run.last + 1))])
     # The tail is flat, so a few of its iterations draw it.
     shown = np.unique(np.r_[: told.eventful, np.linspace(told.eventful, run.last, 9).astype(int)])
     most = max(8, min(MOST_RUNNERS, MOST_VERTICES // len(shown)))

@@ -4,42 +4,51 @@ from typing import Any
 
 import numpy as np
 
+from aplab.engine.arrays import Floats
+
+from .arrows import ARROW_COLUMNS, SELECTED
 from .moment import Moment
 from .palette import AVAILABILITY, INK, RESPONSIBILITY_TEXT
 from .placing import Placing, TextRow
 from .rings import outer_radii
 from .roles import Role
-from .stage import Columns, table
+from .stage import LEGIBLE, Columns, table
 
 NAMED_BESIDE_UP_TO = 40
-MOST_NAMED_EXEMPLARS = 60
+FEW_EXEMPLARS, MOST_NAMED_EXEMPLARS = 10, 60
 MOST_SHARES, SHARE_WORTH_SAYING = 4, 0.5
 TEXT_COLUMNS = ("x", "y", "text", "colour", "font")
+MIDDLE = np.array([0.25, 0.5, 0.25])  # of a quadratic curve
 KINDS = {"responsibility": ("r", RESPONSIBILITY_TEXT), "availability": ("a", AVAILABILITY)}
 
 
 def lettering(moment: Moment, roles: dict[int, Role], arrows: dict[str, Any]) -> dict[str, Columns]:
-    """Names come first and heed only the points, so that they hold still while arrows change."""
+    """Names heed only the points and the selection, so that they hold still while arrows change."""
     xy, reach, placing = moment.stage.xy, outer_radii(moment), Placing(moment.stage)
     if len(xy) <= 300:  # a denser crowd has no gaps to find
         placing.avoid(xy, 0.85 * reach[:, None])
+    tags: list[tuple[Floats, float, str, str, bool]] = []
+    curves = {kind: _curves(columns) for kind, columns in arrows.items()}
+    for kind, (symbol, colour) in KINDS.items():
+        for row in np.flatnonzero(np.equal(arrows[kind]["alpha"], SELECTED)):
+            placing.avoid_curves(curves[kind][[row]])
+            value = arrows[kind]["tip"][row].rpartition(" = ")[2]
+            tags.append((MIDDLE @ curves[kind][row], 6, f"{symbol} = {value}", colour, True))
     inside, beside = _names(moment, roles, placing)
-    tags = [(xy[i], reach[i] + 4, *role) for i, role in roles.items() if role.tag]
-    if moment.shows_messages and not roles:
-        for k in moment.contenders[:MOST_SHARES].tolist():
-            if moment.backing[k] >= SHARE_WORTH_SAYING:
-                tags.append((xy[k], reach[k] + 2, moment.percentage(k), INK, False))
-    for kind, columns in arrows.items():
-        if len(columns["i"]) and (tags or moment.explanation):
-            ends = np.array([columns[name] for name in ("x0", "y0", "cx", "cy", "x1", "y1")]).T
-            placing.avoid_curves(*np.hsplit(ends[columns["alpha"] > 0.2], 3))
-            for index in np.flatnonzero(columns["alpha"] == 1) if moment.explanation else ():
-                middle, (symbol, colour) = (1, 2, 1) @ ends[index].reshape(3, 2) / 4, KINDS[kind]
-                value = columns["tip"][index].rpartition(" = ")[2]
-                tags.insert(0, (middle, 6, f"{symbol} = {value}", colour, True))
+    tags += [(xy[i], reach[i] + 4, *role) for i, role in roles.items() if role.tag]
+    for k in moment.contenders[:MOST_SHARES].tolist() if not roles else ():
+        if moment.shows_messages and moment.backing[k] >= SHARE_WORTH_SAYING:
+            tags.append((xy[k], reach[k] + 2, moment.percentage(k), INK, False))
+    for kind in KINDS if tags else ():
+        placing.avoid_curves(curves[kind][np.greater(arrows[kind]["alpha"], 0.3)])
     for tag in sorted(tags, key=lambda tag: not tag[-1]):
         beside += placing.beside(*tag)
     return {"labels": table(TEXT_COLUMNS, inside), "tags": table(TEXT_COLUMNS, beside)}
+
+
+def _curves(arrows: dict[str, Any]) -> Floats:
+    """Each arrow's start, control point and end."""
+    return np.array([arrows[name] for name in ARROW_COLUMNS[:6]]).T.reshape(-1, 3, 2)
 
 
 def _names(
@@ -50,7 +59,7 @@ def _names(
     exemplars, reach = moment.clustering.exemplars.tolist(), outer_radii(moment)
     leading = exemplars if len(exemplars) <= MOST_NAMED_EXEMPLARS else []
     is_short = max(map(len, names)) <= 2 and moment.run.dataset.look != "images"
-    everyone = radius >= 7.5 if is_short else len(names) <= NAMED_BESIDE_UP_TO
+    everyone = radius >= LEGIBLE if is_short else len(names) <= NAMED_BESIDE_UP_TO
     singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
     inside: list[TextRow] = []
     beside: list[TextRow] = []
@@ -62,5 +71,6 @@ def _names(
             if all(abs(x - row[0]) > size or abs(y - row[1]) > size for row in inside):
                 inside.append((x, y - 0.5, names[i], "white", round(size, 1)))
                 continue
-        beside += placing.beside(xy[i], reach[i], names[i], INK, i in singled_out)
+        is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
+        beside += placing.beside(xy[i], reach[i] + 3, names[i], INK, is_essential)
     return inside, beside

@@ -91,7 +91,7 @@ class Moment:
 
     @property
     def backing(self) -> Floats:
-        return self.run.backing[self.decided]
+        return self.run.backing(self.decided)
 
     @cached_property
     def contenders(self) -> Indices:

@@ -9,7 +9,7 @@ from .stage import Stage
 TEXT_SIZE = 13
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 GRAZE = 25  # square pixels that a text may cover unnoticed
-ALONG_ARROWS = np.linspace(0, 1, 13)[:, None, None]
+ALONG_A_CURVE = np.array([((1 - t) ** 2, 2 * t * (1 - t), t**2) for t in np.linspace(0, 1, 13)])
 
 TextRow = tuple[float, float, str, str, float]
 
@@ -17,15 +17,14 @@ TextRow = tuple[float, float, str, str, float]
 class Placing:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._taken = np.empty((0, 4))  # left, bottom, right and top
+        self._taken = np.empty((0, 5))  # left, bottom, right, top, and how bad it is to cover
 
-    def avoid(self, centres: Floats, reach: Floats | float) -> None:
-        self._taken = np.vstack([self._taken, np.hstack([centres - reach, centres + reach])])
+    def avoid(self, centres: Floats, reach: Floats | float, weight: float = 1) -> None:
+        boxes = np.hstack([centres - reach, centres + reach, np.full((len(centres), 1), weight)])
+        self._taken = np.vstack([self._taken, boxes])
 
-    def avoid_curves(self, start: Floats, control: Floats, end: Floats) -> None:
-        t = ALONG_ARROWS
-        spots = (1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end
-        self.avoid(spots.reshape(-1, 2), 4)
+    def avoid_curves(self, curves: Floats) -> None:
+        self.avoid((ALONG_A_CURVE @ curves).reshape(-1, 2), 5)
 
     def beside(
         self, spot: Floats, gap: float, text: str, colour: str, is_essential: bool
@@ -35,11 +34,11 @@ class Placing:
         places = spot + SIDES * half + SIDES / np.hypot(*SIDES.T)[:, None] * gap
         places = places.clip(half, np.maximum(half, self._stage.size - half))
         low = np.maximum(places[:, None] - half, self._taken[:, :2])
-        high = np.minimum(places[:, None] + half, self._taken[:, 2:])
-        covered = (high - low).clip(0).prod(axis=2).sum(axis=1)
+        high = np.minimum(places[:, None] + half, self._taken[:, 2:4])
+        covered = (high - low).clip(0).prod(axis=2) @ self._taken[:, 4]
         if covered.min() > GRAZE and not is_essential:
             return []
         place = places[covered.argmin()]
-        self.avoid(place[None], half)
+        self.avoid(place[None], half, weight=30)
         x, y = place.round(1).tolist()
         return [(x, y, text, colour, TEXT_SIZE)]

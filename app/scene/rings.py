@@ -8,7 +8,7 @@ from .moment import Moment
 from .palette import INK
 from .stage import Columns
 
-MOST_RINGS = 150  # in a larger crowd only the leading contenders wear one
+MOST_RINGS = 150  # in a larger crowd, and among pictures, only the leading contenders wear one
 MOST_CONTENDERS = 40
 TOP, WHOLE_TURN, OPEN_TURN = 1.57, 6.28, 6.0  # a ring that is nearly full still shows a gap
 OUT_OF_THE_RACE = "#9aa4b2"
@@ -35,7 +35,10 @@ def exemplar_side(moment: Moment) -> float:
 
 def ballots(moment: Moment) -> Columns:
     count, width = len(moment.names), ring_width(moment)
-    wearers = np.arange(count) if count <= MOST_RINGS else moment.contenders[:MOST_CONTENDERS]
+    is_crowded = count > MOST_RINGS or moment.run.dataset.look == "images"
+    wearers = (
+        moment.contenders[: min(count // 8, MOST_CONTENDERS)] if is_crowded else np.arange(count)
+    )
     wearers = wearers if moment.shows_messages else wearers[:0]
     x, y = moment.stage.xy[wearers].round(1).T
     radius = (outer_radii(moment)[wearers] - width / 2).round(1)

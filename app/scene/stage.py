@@ -12,6 +12,7 @@ from aplab.engine.notation import number
 Columns = dict[str, object]
 
 MARGIN = np.array([34.0, 32.0])
+LEGIBLE = 7.5  # the least radius of a marker with a letter in it
 
 
 class Stage:
@@ -27,6 +28,9 @@ class Stage:
             self.zoom = 1 / (float((np.ptp(xy, axis=0) / room).max()) or 0.02)
         self.xy = self.from_data(xy)
         self.radius = float(np.clip(0.115 * math.sqrt(self.size.prod() / len(xy)), 2.2, 11.5))
+        if self.radius > LEGIBLE and len(xy) > 1:  # tight groups need smaller markers
+            gaps = np.sort(np.linalg.norm(self.xy[:, None] - self.xy, axis=2))[:, 1]
+            self.radius = float(np.clip(np.median(gaps) // 3, LEGIBLE, self.radius))
 
     @property
     def window(self) -> tuple[float, float, float]:

@@ -103,10 +103,10 @@ def _decisions(moment: Moment) -> str:
     if not news and len(exemplars):
         news.append(f"{_named(names, exemplars)} {'has' if len(exemplars) == 1 else 'have'} won")
     story = ", and ".join(news or ["Nobody has enough votes yet"])
-    if len(moment.contenders):
-        return f"{story}. {_contest(moment)}"
+    if len(exemplars) and len(unassigned):
+        return f"{story}; {net}."
     if (moment.leaders < 0).any():
-        return f"{story}; {net}." if len(exemplars) else f"{story}."
+        return f"{story}. {_contest(moment)}" if len(moment.contenders) else f"{story}."
     return f"{story}, and every point has chosen its exemplar; {net}."
 
 

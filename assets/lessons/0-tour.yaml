@@ -6,8 +6,8 @@ cards:
   - title: Seven villages
     seconds: 8
     run:
-      points: {Ash: [0, 0], Birch: [2, 1], Cedar: [2, 4], Dale: [5, 1], Elm: [10, 3], Fir: [12, 2], Glen: [13, 5]}
-      preference: -30
+      points: {Ash: [0, 0], Birch: [2, 2], Cedar: [0, 5], Dale: [5, -1], Elm: [9, 4], Fir: [10, 7], Glen: [7, 9]}
+      preference: -40
       damping: 0.7
     show: {tab: lessons}
     text: |
@@ -37,8 +37,8 @@ cards:
     seconds: 9
     show: {tab: lessons, iteration: 1, phase: availability, point: Ash, candidate: Birch}
     text: |
-      Birch **replies** along the blue arrow: “Cedar and Dale back me too. I have not enough for a
-      shop yet, but I may.”
+      Birch **replies** along the blue arrow: “Cedar and Dale back me too. That is not enough for
+      a shop yet, but I am hopeful.”
     claims: ["a(Ash,Birch) < 0"]
 
   - title: Rings fill

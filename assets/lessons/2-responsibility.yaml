@@ -5,15 +5,15 @@ focus: true
 cards:
   - title: Better than my next option?
     run:
-      points: {Ash: [0, 0], Birch: [2, 1], Cedar: [2, 4], Dale: [5, 1], Elm: [10, 3], Fir: [12, 2], Glen: [13, 5]}
-      preference: -30
+      points: {Ash: [0, 0], Birch: [2, 2], Cedar: [0, 5], Dale: [5, -1], Elm: [9, 4], Fir: [10, 7], Glen: [7, 9]}
+      preference: -40
       damping: 0
     show: {iteration: 1, phase: responsibility, point: Ash, candidate: Birch, highlight: [panel], omit: [formula, availability]}
     text: |
       Any point might become an exemplar, so every point is a **candidate**.
 
       Ash tells Birch how much better Birch is than Ash’s best other option, the **rival**. That is
-      the **responsibility** `r`, an orange arrow.
+      the **responsibility** `r` (an orange arrow).
 
       Birch’s bar is {s(Ash,Birch)} and {rival(Ash,Birch)}’s is {rival_offer(Ash,Birch)}, so Ash sends the gap:
       {r(Ash,Birch)}.

@@ -5,13 +5,13 @@ focus: true
 cards:
   - title: The candidate replies
     run: &villages
-      points: {Ash: [0, 0], Birch: [2, 1], Cedar: [2, 4], Dale: [5, 1], Elm: [10, 3], Fir: [12, 2], Glen: [13, 5]}
-      preference: -30
+      points: {Ash: [0, 0], Birch: [2, 2], Cedar: [0, 5], Dale: [5, -1], Elm: [9, 4], Fir: [10, 7], Glen: [7, 9]}
+      preference: -40
       damping: 0
     show: {iteration: 1, phase: availability, point: Ash, candidate: Birch, highlight: [panel], omit: [formula]}
     text: |
       Choosing Birch helps Ash only if Birch really becomes an exemplar. So Birch reports on its
-      campaign. That is the **availability** `a`, a dashed blue arrow.
+      campaign. That is the **availability** `a` (a dashed blue arrow).
 
       Birch’s own case, {r(Birch,Birch)}, is a debt. The **other** points’ votes pay off {support(Ash,Birch)} of
       it, which leaves {a(Ash,Birch)}.
@@ -71,7 +71,7 @@ cards:
       goal: ["uncapped(Ash,Birch) > 0"]
       meter: "Own case plus votes: {uncapped(Ash,Birch)}."
       hint: Move the slider a little to the right.
-      solution: {run: {preference: -22}}
+      solution: {run: {preference: -27}}
       then: |
         The sum is {uncapped(Ash,Birch)}, but the reply is **capped** at zero: that is `min(0, …)`.
 

@@ -101,8 +101,8 @@ cards:
 
   - title: Make an exemplar
     run:
-      points: {Ash: [0, 0], Birch: [2, 1], Cedar: [2, 4], Dale: [5, 1], Elm: [10, 3], Fir: [12, 2], Glen: [13, 5]}
-      preference: -30
+      points: {Ash: [0, 0], Birch: [2, 2], Cedar: [0, 5], Dale: [5, -1], Elm: [9, 4], Fir: [10, 7], Glen: [7, 9]}
+      preference: -40
     show: {iteration: end, tab: lessons, highlight: [plot]}
     text: |
       {exemplars} have won. The election is held again whenever a point moves.
@@ -112,7 +112,7 @@ cards:
       goal: [exemplar_of(Dale) = Dale]
       meter: "The exemplars are {exemplars}."
       hint: Put it in the very middle of a group.
-      solution: {move: {Dale: [1, 2]}}
+      solution: {move: {Dale: [0.8, 2.2]}}
       then: |
         There are two ways to win: suit a group better than anyone else, or be so far from
         everyone that standing alone is cheaper.

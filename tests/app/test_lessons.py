@@ -12,6 +12,7 @@ from sklearn.cluster import AffinityPropagation
 from aplab.app.features.lessons import study
 from aplab.app.features.lessons.checker import check
 from aplab.app.features.lessons.exercise import Exercise
+from aplab.app.features.lessons.format import Lesson
 from aplab.app.features.lessons.library import Library
 from aplab.app.model.host import Host
 from aplab.app.model.undo import Edits
@@ -44,9 +45,9 @@ def card_text(visitor):
     return words(visitor.slots()["aside"])
 
 
-def test_there_are_eight_lessons_and_every_kind_of_question():
+def test_there_are_a_tour_eight_lessons_and_every_kind_of_question():
     kinds = {card.ask.kind for lesson in LESSONS.values() for card in lesson.cards if card.ask}
-    assert len(LESSONS) == 8
+    assert len(LESSONS) == 9
     assert kinds == {"number", "point", "choice", "goal"}
 
 
@@ -102,20 +103,11 @@ def test_another_one_has_fresh_numbers_for_which_the_text_is_still_true(visitor,
         ("1-exemplars", 1, "−16", "✓ Right"),
         ("1-exemplars", 2, "-103", "Add each exemplar’s preference"),
         ("2-responsibility", 2, "-13", "Subtract the rival’s offer"),
-        ("2-responsibility", 3, "5", "You left C out of the rivals"),
-        ("2-responsibility", 3, "0", "B is not its own rival"),
         ("2-responsibility", 4, "-19", "forgot the damping"),
         ("2-responsibility", 4, " -9,5 ", "✓ Right"),
-        ("2-responsibility", 5, "3.75", "similarity alone"),
-        ("2-responsibility", 5, "4.5", "keeps part of the old message"),
-        ("2-responsibility", 5, "5.8", "Very close"),
-        ("2-responsibility", 5, "five", "Type one number"),
-        ("2-responsibility", 5, "nan", "Type one number"),
         ("3-availability", 1, "-71.5", "You added negative values"),
         ("3-availability", 1, "-3", "You counted F’s own vote"),
         ("3-availability", 1, "-2.75", "That is the damped value"),
-        ("3-availability", 3, "8.94", "You forgot the cap"),
-        ("3-availability", 5, "0", "has no cap"),
         ("8-limits", 4, "10000", "There are two"),
         ("8-limits", 4, "20,000", "✓ Right"),
         ("8-limits", 4, "20000", "✓ Right"),
@@ -127,7 +119,29 @@ def test_a_usual_mistake_gets_its_own_hint(visitor, lesson, card, given, expecte
     assert expected in card_text(visitor)
 
 
-@pytest.mark.parametrize("title", ["The whole rule", "A note to self", "An exemplar has a price"])
+@pytest.mark.parametrize(
+    ("answer", "iteration", "preference", "given", "expected"),
+    [
+        ("raw_r(C,B)", 1, -5, "5", "You left C out of the rivals"),
+        ("raw_r(C,B)", 1, -5, "0", "B is not its own rival"),
+        ("r(C,B)", 2, -20, "3.75", "similarity alone"),
+        ("r(C,B)", 2, -20, "4.5", "keeps part of the old message"),
+        ("r(C,B)", 2, -20, "5.8", "Very close"),
+        ("r(C,B)", 2, -20, "five", "Type one number"),
+        ("r(C,B)", 2, -20, "nan", "Type one number"),
+        ("raw_a(D,B)", 3, -20, "8.94", "You forgot the cap"),
+        ("a(B,B)", 2, -20, "0", "has no cap"),
+    ],
+)
+def test_a_teachers_question_gets_those_hints_too(answer, iteration, preference, given, expected):
+    card = {"title": "Sum", "text": "Work it out.", "show": {"iteration": iteration}}
+    card["run"] = {"example": "line", "preference": preference, "damping": 0.5}
+    card["ask"] = {"kind": "number", "prompt": "What is it?", "answer": answer, "then": "Yes."}
+    lesson = Lesson(format=1, title="Own", summary="Sums.", cards=[card])
+    assert expected in Exercise(lesson, 0, Host()).objection(given)
+
+
+@pytest.mark.parametrize("title", ["Change slowly", "An exemplar has a price"])
 def test_no_tab_shows_the_answer_to_an_open_question(visitor, title):
     go_to(visitor, title)
     answer, place = attempt(visitor).exercise.answer, visitor.state.place
@@ -155,18 +169,22 @@ def test_an_open_prediction_stays_at_its_iteration(visitor):
 
 
 def test_a_click_on_a_point_answers(visitor):
-    go_to(visitor, "Find the rival")
+    go_to(visitor, "Add the two messages")
     visitor.do("answer_with_point", point=2)
     assert "Not C" in card_text(visitor)
     visitor.do("answer_with_point", point=99)
-    visitor.do("answer_with_point", point=5)
-    assert "✓ Right: F" in card_text(visitor)
+    visitor.do("answer_with_point", point=1)
+    assert "✓ Right: B" in card_text(visitor)
 
 
 @pytest.mark.parametrize(
     ("title", "moves"),
     [
         ("Pick your own", [("touch", {"point": 1}), ("touch", {"point": 4})]),
+        ("Change a vote", [("move_point", {"point": 3, "x": 520, "y": 170})]),
+        ("A rival close to home", [("set_preference", {"preference": "-2"})]),
+        ("The cap", [("set_preference", {"preference": "-20"})]),
+        ("Make an exemplar", [("move_point", {"point": 3, "x": 10, "y": 410})]),
         ("Turn the dial", [("set_preference", {"preference": "-150"})]),
         ("Get them back", [("set_preference", {})]),
         ("Calm it down", [("set_damping", {"damping": 0.7})]),
@@ -193,11 +211,11 @@ def test_a_goal_does_not_count_on_other_data(visitor):
 
 
 def test_losing_the_operands_offers_them_back(visitor):
-    go_to(visitor, "The cap")
+    go_to(visitor, "Change slowly")
     visitor.do("select")
     assert "no longer shows" in card_text(visitor)
     visitor.do("restore_card")
-    assert visitor.state.view.selection == (3, 1)
+    assert visitor.state.view.selection == (1, 1)
 
 
 def test_leaving_gives_back_the_students_own_work(visitor):
@@ -226,7 +244,7 @@ def test_leaving_gives_back_the_students_own_work(visitor):
 def test_progress_carries_over_to_the_next_visit(new_visitor):
     first, second = new_visitor(), new_visitor()
     study.arrive(first.state, {})
-    first.do("open_lesson")
+    first.do("open_lesson", key="1-exemplars")
     first.do("finish_lesson", go_on=True)
     first.do("turn_to_card", card=2)
     first.do("answer", given="-5")
@@ -245,7 +263,7 @@ def test_progress_carries_over_to_the_next_visit(new_visitor):
 )
 def test_damaged_or_outdated_progress_starts_afresh(visitor, stored):
     study.arrive(visitor.state, {"progress": stored})
-    assert visitor.do("open_lesson") is None
+    assert visitor.do("open_lesson", key="1-exemplars") is None
     assert visitor.card == ("1-exemplars", 0, 0)
 
 
@@ -253,7 +271,7 @@ def test_only_a_first_visit_offers_a_lesson(new_visitor):
     first, second = new_visitor(), new_visitor()
     assert not first.slots()["offer"]
     study.arrive(first.state, {"progress": ""})
-    assert "Start lesson 1" in first.slots()["offer"]
+    assert "one-minute tour" in first.slots()["offer"]
     first.do("decline_lessons")
     study.arrive(second.state, first.slots())
     assert not first.slots()["offer"]
@@ -262,7 +280,7 @@ def test_only_a_first_visit_offers_a_lesson(new_visitor):
 
 def test_a_variation_can_be_resumed(new_visitor):
     first, second = new_visitor(), new_visitor()
-    go_to(first, "The whole rule")
+    go_to(first, "Change slowly")
     first.do("another_one")
     second.open_card(*first.card)
     assert card_text(second) == card_text(first)
@@ -270,7 +288,7 @@ def test_a_variation_can_be_resumed(new_visitor):
 
 @pytest.mark.parametrize(
     "where",
-    [("none", 0, 0), ("1-exemplars", 99, 0), ("1-exemplars", -1, 0), ("1-exemplars", 0, 3)],
+    [("none", 0, 0), ("1-exemplars", 99, 0), ("1-exemplars", -1, 0)],
 )
 def test_an_unknown_card_changes_nothing(visitor, where):
     setup = visitor.state.setup
@@ -372,3 +390,22 @@ def test_what_the_card_about_ties_says_of_scikit_learn(visitor):
     fits = (AffinityPropagation(random_state=seed, **options).fit(points) for seed in range(50))
     answers = Counter(tuple(fit.cluster_centers_indices_) for fit in fits)
     assert 25 < answers[0, 3] + answers[1, 3] < 50
+
+
+def test_a_link_to_other_numbers_of_a_rewritten_card_opens_its_successor(visitor):
+    visitor.open_card("2-responsibility", 5, 3)
+    assert visitor.card == ("2-responsibility", 5, 0)
+
+
+def test_only_the_point_that_a_goal_names_may_be_dragged(visitor):
+    go_to(visitor, "Change a vote")
+    visitor.do("move_point", point=4, x=420, y=60)  # Elm, up to Dale
+    assert "no longer shows" in card_text(visitor)
+    assert not attempt(visitor).is_answered
+    assert not visitor.state.own
+
+
+def test_the_tour_takes_a_minute_and_has_no_formula():
+    tour = LESSONS["0-tour"].cards
+    assert sum(card.seconds for card in tour) == 60
+    assert not any("`" in card.text or card.ask for card in tour)

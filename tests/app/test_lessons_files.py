@@ -33,7 +33,7 @@ def write(folder, second_card, name="mine.yaml"):
 
 def test_the_built_in_lessons_are_listed_one_a_line(capsys):
     assert main(["lessons"]) == 0
-    assert [line[:2] for line in capsys.readouterr().out.splitlines()] == ["ok"] * 8
+    assert [line[:2] for line in capsys.readouterr().out.splitlines()] == ["ok"] * 9
 
 
 def test_the_guides_example_is_a_working_lesson(tmp_path, new_visitor):

@@ -122,7 +122,7 @@ def test_captions_report_who_changed(visitor):
     run = visitor.state.run
     first = next(t for t in range(run.last) if len(run.clustering(t).exemplars))
     (k,) = run.clustering(first).exemplars
-    assert "no exemplar yet" in visitor.frame(first - 1)["slots"]["caption"]
+    assert "Nobody has enough votes yet" in visitor.frame(first - 1)["slots"]["caption"]
     assert f"{run.dataset.names[k]} became an exemplar" in visitor.frame(first)["slots"]["caption"]
 
 
@@ -139,7 +139,7 @@ def test_letters_stand_for_long_names(new_visitor):
     names = tuple(f"Department of {subject}" for subject in ("History", "Physics", "Music"))
     visitor = new_visitor(Setup(Dataset("", names, np.eye(3)[:, :2]), Settings()))
     sources = visitor.frame(0)["sources"]
-    assert sources["labels"]["text"] == ["A", "B", "C"]
+    assert sorted(sources["labels"]["text"]) == ["A", "B", "C"]
     assert sources["points"]["tip"][1] == "B · Department of Physics"
 
 

@@ -35,6 +35,10 @@ class Truth:
     def show(self, number_):
         return number(number_, self.ap.problem.decimals)
 
+    def share(self, k):
+        R, A = self.ap.R, self.ap.A
+        return min(99, int(100 * (A[k, k] / (np.delete(A[k] + R[k], k).max() - R[k, k]))))
+
     def is_near(self, written, exact):
         return abs(value(written) - exact) <= 0.51 * 10.0**-self.ap.problem.decimals
 
@@ -53,7 +57,7 @@ def check_responsibility(truth, i, k, caption, why):
     assert f"= {truth.show(raw)} Damped" in why
     assert why.endswith(f"= {truth.show(damped)}")
     for name, s, a, offer in re.findall(
-        rf"(\w+)(?: itself)?(?: · best rival)? ({NUMBER}) ({NUMBER}) ({NUMBER})", why
+        rf"(\w+)(?: itself)?(?: · rival)? ({NUMBER}) ({NUMBER}) ({NUMBER})", why
     ):
         j = names.index(name)
         assert all(
@@ -123,7 +127,13 @@ def check_moment(visitor, iteration, phase):
         for i, tip in enumerate(frame["sources"]["points"]["tip"]):
             k = truth.ap.choices[i]
             total = truth.show(truth.ap.A[i, k] + truth.ap.R[i, k])
-            assert tip.endswith(f"chose {'itself' if i == k else truth.names[k]}: a + r = {total}")
+            choice, _, ring = tip.partition("\n")
+            assert choice.endswith(
+                f"chose {'itself' if i == k else truth.names[k]}: a + r = {total}"
+            )
+            assert ring == ("" if i == k else f"It has {truth.share(i)}% of the votes it needs")
+        for name, share in re.findall(r"(\w+)(?: has| is undecided, with) (\d+)%", caption):
+            assert int(share) == truth.share(truth.names.index(name))
 
     visitor.do("open_tab", tab="matrices")
     frame, is_old = visitor.frame(iteration, phase), phase is Phase.RESPONSIBILITY

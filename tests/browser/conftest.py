@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import Error, expect
 
-from benchmarks.launching import SERVE, chromium, launched
+from benchmarks.launching import SCRUB, SERVE, chromium, launched
 
 PATIENCE = 30_000
 
@@ -79,6 +79,10 @@ class Lab:
         field.fill(text)
         field.press("Enter")
         field.blur()
+        self.settle()
+
+    def scrub(self, iteration):
+        self.page.get_by_label("Timeline").evaluate(SCRUB, iteration)
         self.settle()
 
     def drawn(self, source):

@@ -22,7 +22,7 @@ def downloaded(lab, button):
 
 def test_points_can_be_added_dragged_erased_and_undone(lab):
     lab.open_tab("Data")
-    lab.press("End", "Add or move")
+    lab.press("End", "Add")
     spot = lab.on_screen(100, 350)
     lab.page.mouse.click(*spot)
     lab.settle()

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-TOOLS = ("Map", "Compare", "Find K", "Beat it", "k-medoids", "Refine")
+TOOLS = ("Map", "Compare", "Find K", "How good is it?", "k-medoids", "Refined")
 
 
 def open_map(lab):
@@ -45,7 +45,7 @@ def test_the_map_works_by_keyboard(lab):
 
 def test_exemplars_are_picked_by_pointer_or_keyboard(lab):
     lab.open_tab("Explore")
-    lab.press("Beat it")
+    lab.press("How good is it?")
     lab.click_point(0)
     lab.panel.get_by_label("Point to add or remove").focus()
     for key in ("ArrowDown", "Tab", "Enter"):

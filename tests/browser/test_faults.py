@@ -26,14 +26,14 @@ def test_play_outlasts_the_server_and_the_page_returns_where_it_was(visit, start
     lab = visit(server.address)
     lab.type("Damping", "0.95")
     lab.open_tab("Data")
-    lab.press("Add or move")
+    lab.press("Add")
     box = lab.page.locator(".stage").bounding_box()
     lab.page.mouse.click(box["x"] + box["width"] - 40, box["y"] + 40)
     lab.settle()
     points = lab.drawn("points")["x"]
     assert len(points) == 22
     lab.press(*["Step"] * 8, "Reset")  # by now these frames are loaded
-    lab.choose("Speed", "Speed 1/s")
+    lab.choose("Speed", "Slow motion")
 
     server.kill()
     notice = lab.page.get_by_text("The server is out of reach")
@@ -48,7 +48,7 @@ def test_play_outlasts_the_server_and_the_page_returns_where_it_was(visit, start
     assert iteration(lab) >= 3
     assert lab.drawn("points")["x"] == pytest.approx(points, abs=1)
     expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0.95")
-    expect(lab.page.get_by_label("Speed")).to_have_value("1")
+    expect(lab.page.get_by_label("Speed")).to_have_value("slow")
     lab.problems[:] = [problem for problem in lab.problems if "net::ERR_" not in problem]
 
 
@@ -115,7 +115,7 @@ def test_a_restart_loses_neither_undo_nor_a_typed_answer(visit, start_server):
     server = start_server()
     lab = visit(server.address)
     lab.open_tab("Data")
-    lab.press("Add or move")
+    lab.press("Add")
     lab.page.mouse.click(*lab.on_screen(20, 380))
     lab.open_tab("Lessons")
     lab.panel.get_by_role("button", name="Exemplars").click()

@@ -19,9 +19,9 @@ def test_a_saved_handout_plays_offline_like_the_live_page(lab, visit, tmp_path):
             assert handout.page.inner_text(part) == lab.page.inner_text(part)
         assert handout.drawn("responsibility")["k"] == lab.drawn("responsibility")["k"]
 
-    handout.page.get_by_label("Timeline").fill("30")
+    handout.scrub(30)
     expect(handout.iteration).to_have_text("Iteration 30")
-    handout.choose("Speed", "Speed 60/s")
+    handout.choose("Speed", "60 a second")
     handout.press("Play")
     expect(handout.status).to_contain_text("Converged")
 

@@ -44,8 +44,8 @@ def test_a_tap_moves_a_slider_and_shows_a_cells_value(visit):
 
 def test_dragging_a_slider_through_shorter_runs_keeps_the_place_and_plays_on(lab):
     lab.type("Damping", "0")
-    lab.page.get_by_label("Timeline").fill("70")
-    lab.choose("Speed", "Speed 1/s")
+    lab.scrub(70)
+    lab.choose("Speed", "Slow motion")
     lab.press("Play")
     box = lab.page.get_by_label("Damping slider").bounding_box()
     lab.page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2)

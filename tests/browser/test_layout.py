@@ -3,7 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 TABS = ("Why?", "Matrices", "Explore", "Data", "Lessons")
 SPILLS = "element => element.scrollWidth > element.clientWidth + 1 || element.scrollHeight > element.clientHeight + 1"  # noqa: E501
-FIXED_PARTS = (".bar", ".caption", ".legend", ".status", ".timeline .row")
+FIXED_PARTS = (".bar", ".caption", ".legend", ".status", ".pace")
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
@@ -36,7 +36,7 @@ def test_presenter_mode_enlarges_the_type_and_hides_the_rest(lab):
     before = lab.caption.evaluate(size)
     lab.press("Presenter mode")
     assert lab.caption.evaluate(size) > before >= 18
-    assert lab.page.get_by_label("Speed").is_hidden()
+    assert lab.page.get_by_text("Largest change").is_hidden()
 
 
 def test_axe_finds_nothing_serious(lab):

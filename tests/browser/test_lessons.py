@@ -17,23 +17,24 @@ def answer(lab, text):
 def test_a_lesson_is_completed_with_wrong_and_right_answers(lab):
     lab.choose("Data set", "Two moons")
     card = open_lesson(lab, "Responsibility")
-    expect(lab.panel).to_contain_text("r(A,B)")
+    expect(lab.panel).to_contain_text("r(Ash,Birch)")
+    expect(lab.page.get_by_label("Damping slider")).to_be_hidden()
 
     lab.press("Next")
-    lab.click_point(2)
-    expect(card).to_contain_text("Not C.")
-    expect(lab.panel).to_contain_text("r(D,E) = ?")
-    lab.click_point(5)
-    expect(card).to_contain_text("✓ Right: F")
-    expect(lab.panel).to_contain_text("best rival")
+    (x, y), (to_x, to_y) = lab.point(3), lab.point(4)
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    lab.page.mouse.move(to_x, to_y + 50, steps=8)
+    expect(lab.panel).to_contain_text("Fir · rival")
+    expect(card).not_to_contain_text("You did it")
+    lab.page.mouse.up()
+    expect(card).to_contain_text("✓ You did it")
 
-    for wrong, hint, right in [
-        ("5", "Check the sign", "-5"),
-        ("5", "You left C out of the rivals", "1"),
-        ("-19", "forgot the damping", "−9.5"),
-        ("3.75", "similarity alone", "5.75"),
+    for turns, wrong, hint, right in [
+        (["Next"], "5", "Check the sign", "-5"),
+        (["Next", "Skip"], "-19", "forgot the damping", "−9.5"),
     ]:
-        lab.press("Next")
+        lab.press(*turns)
         answer(lab, wrong)
         expect(card).to_contain_text(hint)
         answer(lab, right)
@@ -41,7 +42,7 @@ def test_a_lesson_is_completed_with_wrong_and_right_answers(lab):
 
     lab.press("Another one")
     expect(lab.page.get_by_label("Your answer")).to_be_empty()
-    lab.press("Next lesson", "Leave")
+    lab.press("Skip", "Next lesson", "Leave")
     expect(card).to_be_hidden()
     expect(lab.page.get_by_label("Data set")).to_have_value("moons")
     expect(lab.panel.get_by_role("button", name="Responsibility")).to_contain_text("finished")
@@ -106,6 +107,23 @@ def test_two_tabs_keep_each_others_progress(lab):
     other.open_tab("Lessons")
     other.panel.get_by_text("Responsibility").first.click()
     other.press("Next")
-    lab.press("Start lesson 1", "Next")
+    lab.press("Take the one-minute tour", "Next")
     lessons = lab.page.evaluate("JSON.parse(localStorage['aplab.progress']).lessons")
-    assert [lessons[key]["card"] for key in ("1-exemplars", "2-responsibility")] == [1, 1]
+    assert [lessons[key]["card"] for key in ("0-tour", "2-responsibility")] == [1, 1]
+
+
+def test_a_click_on_a_point_answers(lab):
+    card = open_lesson(lab, "Deciding")
+    lab.click_point(4)
+    expect(card).to_contain_text("Not E.")
+    lab.click_point(1)
+    expect(card).to_contain_text("✓ Right: B")
+
+
+def test_the_tour_is_offered_after_a_step_and_plays_itself(lab):
+    lab.press("Step", "Take the one-minute tour")
+    lab.page.add_style_tag(content=".countdown { animation-duration: 0.4s !important }")
+    expect(lab.page.get_by_role("heading", name="That is Affinity Propagation")).to_be_visible()
+    expect(lab.status).to_contain_text("Converged · 2 exemplars")
+    lab.press("Lesson 1")
+    expect(lab.page.get_by_role("heading", name="Who stands for whom?")).to_be_visible()

@@ -22,8 +22,8 @@ def exemplars_drawn(lab):
 def test_it_opens_ready_and_invites_the_first_step(lab):
     expect(lab.status).to_have_text("Ready")
     expect(lab.iteration).to_have_text("Iteration 0")
-    expect(lab.caption).to_contain_text("Press Step")
-    assert lab.drawn("labels")["text"] == list(OPENING.names)
+    expect(lab.caption).to_contain_text("Press Play")
+    assert sorted(lab.drawn("labels")["text"]) == list(OPENING.names)
 
 
 def test_step_back_end_and_reset_follow_the_engine(lab):
@@ -39,7 +39,7 @@ def test_step_back_end_and_reset_follow_the_engine(lab):
 
 
 def test_play_stops_at_converged(lab):
-    lab.choose("Speed", "Speed 60/s")
+    lab.choose("Speed", "60 a second")
     lab.press("Play")
     expect(lab.status).to_have_text("✓ Converged · 3 exemplars")
     expect(lab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
@@ -70,7 +70,7 @@ def test_hovering_shows_a_points_choice(lab):
 
 
 def test_sliders_keep_the_viewers_place(lab):
-    lab.page.get_by_label("Timeline").fill("9")
+    lab.scrub(9)
     lab.type("Damping", "0,9")
     expect(lab.iteration).to_have_text("Iteration 9")
     lab.press("End")
@@ -96,7 +96,7 @@ def test_a_refused_value_is_explained_and_put_back(lab):
 
 def test_an_unsettled_run_says_what_to_try(lab):
     lab.type("Damping", "0")
-    lab.page.get_by_label("Timeline").fill("200")
+    lab.scrub(200)
     expect(lab.status).to_contain_text("Oscillating")
     lab.press("End")
     expect(lab.status).to_have_text("Did not converge")
@@ -135,7 +135,7 @@ def test_slow_motion_moves_phase_by_phase(visit, motion, travels):
         """() => { const dots = Bokeh.documents.at(-1).get_model_by_name("pulses");
             dots.properties.data.change.connect(() => window.seen ||= dots.data.x.length > 0); }"""
     )
-    lab.press("Slow motion")
+    lab.choose("Speed", "Slow motion")
     phases = ("Responsibility", "Availability", "Decision", "Responsibility")
     for iteration, phase in zip((1, 1, 1, 2), phases, strict=True):
         lab.press("Step")

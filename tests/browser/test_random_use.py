@@ -13,7 +13,7 @@ from aplab.engine.notation import number
 ACTIONS = 300
 POINT_SETS = ("groups", "moons", "grid", "line", "outliers")
 KEYS = ("Space", "Space", "ArrowRight", "ArrowLeft", "Home", "End", "PageDown")
-BUTTONS = ("Step", "Back", "End", "Responsibility", "Availability", "Decision", "Slow motion")
+BUTTONS = ("Step", "Back", "End", "Responsibility", "Availability", "Decision")
 TABS = ("Why?", "Matrices", "Explore", "Data", "Lessons")
 
 
@@ -39,7 +39,7 @@ def test_the_screen_agrees_with_the_engine_after_random_use(lab):
         lambda: click(page.get_by_label("Responsibility arrows")),
         lambda: slide("Preference slider", chance.randrange(201)),
         lambda: slide("Damping slider", chance.randrange(20) / 20),
-        lambda: page.get_by_label("Speed").select_option(chance.choice(("5", "30", "60"))),
+        lambda: page.get_by_label("Speed").select_option(chance.choice(("slow", "0", "10", "60"))),
         lambda: page.get_by_label("Data set").select_option(chance.choice(POINT_SETS)),
         lambda: page.mouse.click(*lab.point(chance.randrange(6))),
         lambda: page.mouse.click(

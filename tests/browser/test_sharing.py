@@ -54,7 +54,7 @@ def test_scrubbing_does_not_flood_the_history(lab):
             let writes = 0;
             history.replaceState = (...args) => (writes++, replace(...args));
             for (let move = 1; move <= 500; move++) {
-                timeline.value = move % 30;
+                timeline.value = (move % 30) / 30;
                 timeline.dispatchEvent(new Event("input"));
                 await null;
             }

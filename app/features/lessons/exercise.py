@@ -86,7 +86,8 @@ class Exercise:
         named: set[str] = {name for show in shows for name in show.highlight}
         named |= self.goal.solution.run.model_fields_set if self.goal else set()
         uses = {
-            "sliders": named & {"preference", "damping"},
+            "preference": "preference" in named,
+            "damping": "damping" in named,
             "panel": any(s.tab != "lessons" or s.matrix or s.explore for s in shows),
             "timeline": named & {"playback", "timeline", "status"},
             "caption": self.card.seconds is None,

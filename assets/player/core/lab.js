@@ -35,6 +35,7 @@ export class Lab {
     this.sending = Promise.resolve();
     this.isConnected = true;
     this.size = { width: 0, height: 0 };
+    Object.assign(root, { lab: this }); // for tests and the browser's console
     root.classList.toggle("owns-page", this.ownsPage);
     this.on("goto", (place) => this.player.put(place));
     this.on("download", ({ filename, content }) => download(filename, new Blob([fromBase64(content)])));
