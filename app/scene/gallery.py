@@ -27,13 +27,15 @@ def gallery(moment: Moment) -> str:
         clusters.append((k, moment.colours[k], members[:MOST_MEMBERS], len(members) + 1, paths))
     left_out = len(clustering.exemplars) - len(clusters)
     names = full_names(dataset.names)
-    unassigned = listed((names[i] for i in np.flatnonzero(moment.leaders < 0)), MOST_MEMBERS)
+    is_undecided = moment.leaders != clustering.labels
+    others = {"Undecided": np.flatnonzero(is_undecided), "In no cluster": clustering.unassigned}
     return html(
         "gallery",
         dataset=dataset,
         names=names,
         clusters=clusters,
         left_out=left_out,
-        is_over=moment.is_end,
-        unassigned=unassigned if clusters else "",
+        others={
+            what: listed((names[i] for i in who), MOST_MEMBERS) for what, who in others.items()
+        },
     )

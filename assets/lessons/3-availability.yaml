@@ -4,7 +4,7 @@ summary: "The reply: “others back me”."
 focus: true
 cards:
   - title: The candidate replies
-    run: &villages
+    run:
       points: {Ash: [0, 0], Birch: [2, 2], Cedar: [0, 5], Dale: [5, -1], Elm: [9, 4], Fir: [10, 7], Glen: [7, 9]}
       preference: -40
       damping: 0
@@ -61,19 +61,22 @@ cards:
     claims: ["r(F,B) < -10", "r(E,B) < -10", "r(D,B) < -10"]
 
   - title: The cap
-    run: *villages
-    show: {iteration: 1, phase: availability, point: Ash, candidate: Birch, highlight: [preference]}
+    run:
+      points: {Ash: [0, 0], Birch: [2, 2], Cedar: [0, 5], Dale: [5, -1], Elm: [9, 4], Fir: [10, 7], Glen: [7, 9]}
+      preference: -70
+      damping: 0
+    show: {iteration: 1, phase: availability, point: Elm, candidate: Birch, highlight: [preference]}
     text: |
-      Birch’s debt comes from the preference. Make exemplars cheaper, and its votes go further.
+      Now Birch replies to Elm. Its debt comes from the preference. Make exemplars cheaper, and its votes go further.
     ask:
       kind: goal
       prompt: Move the preference until the votes more than pay the debt.
-      goal: ["uncapped(Ash,Birch) > 0"]
-      meter: "Own case plus votes: {uncapped(Ash,Birch)}."
+      goal: ["uncapped(Elm,Birch) > 0"]
+      meter: "Own case plus votes: {uncapped(Elm,Birch)}."
       hint: Move the slider a little to the right.
-      solution: {run: {preference: -27}}
+      solution: {run: {preference: -40}}
       then: |
-        The sum is {uncapped(Ash,Birch)}, but the reply is **capped** at zero: that is `min(0, …)`.
+        The sum is {uncapped(Elm,Birch)}, but the reply is **capped** at zero: that is `min(0, …)`.
 
         Zero is the best reply there is: “I will be an exemplar with or without you.”
 

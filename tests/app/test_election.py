@@ -86,7 +86,7 @@ def test_names_do_not_pile_up_and_exemplars_keep_theirs(visitor, data, width):
 
 def test_the_eventful_part_gets_the_time_and_the_room(visitor):
     told, last = story(visitor.state.run), visitor.state.run.last
-    assert told.elections == [6, 7, 14]
+    assert told.elections == [6, 7, 11]
     assert told.eventful < last / 2
     assert told.spots[told.eventful] > 0.75
     assert told.dwell[: told.eventful + 1].sum() > 5 * told.dwell[told.eventful + 1 :].sum()
