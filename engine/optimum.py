@@ -7,6 +7,7 @@ import numpy as np
 from aplab.engine.arrays import Floats, Indices
 from aplab.engine.decision import from_exemplars
 from aplab.engine.problem import Problem
+from aplab.engine.solver import Program, solver
 
 OPTIMUM_POINTS = 150
 COST_UNITS = 1e9  # what the greedy answer costs, so that the solver's tolerances are negligible
@@ -58,25 +59,23 @@ def _greedy(cost: Floats) -> tuple[Indices, float]:
 
 def _solve(cost: Floats, bound: float, time_limit: float) -> tuple[Indices, bool]:
     """One variable x(i,k) for each usable link: 1 if i joins k. x(k,k) makes k an exemplar."""
-    from scipy.optimize import Bounds, LinearConstraint, milp
-    from scipy.sparse import eye_array
-
     # Nobody joins another at more than the cost of standing alone, or of a whole known answer.
     usable = (cost < cost.diagonal()[:, None]) & (cost <= bound)
     np.fill_diagonal(usable, True)
     i, k = np.nonzero(usable)
     own, joins = np.flatnonzero(i == k), np.flatnonzero(i != k)
-    x = eye_array(len(i), format="csr")
-    one_each = LinearConstraint(eye_array(len(cost), format="csr")[i].T, 1, 1)
-    only_exemplars = LinearConstraint(x[joins] - x[own[k[joins]]], ub=0)
-    result = milp(
-        np.minimum(cost[i, k], 2 * bound) / bound * COST_UNITS,
-        constraints=[one_each, only_exemplars],
-        integrality=i == k,
-        bounds=Bounds(0, 1),
-        options={"time_limit": time_limit, "mip_rel_gap": 0.0},
+    # First a row for each point, Σₖ x(i,k) = 1, then one for each link, x(i,k) − x(k,k) ≤ 0.
+    rows = [len(cost), len(joins)]
+    program = Program(
+        cost=np.minimum(cost[i, k], 2 * bound) / bound * COST_UNITS,
+        integrality=(i == k).astype(np.intp),
+        values=np.append(np.ones(len(i)), np.tile([1.0, -1.0], len(joins))),
+        columns=np.append(np.arange(len(i)), np.column_stack([joins, own[k[joins]]])),
+        starts=np.cumsum([0, *usable.sum(axis=1), *[2] * len(joins)]),
+        lower=np.repeat([1.0, -np.inf], rows),
+        upper=np.repeat([1.0, 0.0], rows),
     )
-    if result.x is None:
+    x, is_optimal, gap = solver.get()(program, time_limit)
+    if x is None:
         return np.empty(0, np.intp), False
-    no_gap = result.status == 0 and (result.mip_gap or 0.0) < 1e-12  # zero, but for rounding
-    return np.flatnonzero(result.x[own] > 0.5), bool(no_gap)
+    return np.flatnonzero(x[own] > 0.5), is_optimal and gap < 1e-12  # zero, but for rounding

@@ -1,6 +1,7 @@
 """Where to draw each item: at its own coordinates, or in a flat projection of the data."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +11,10 @@ from aplab.engine.similarity import standardized
 
 from .dataset import Dataset
 
-LARGEST_DENSE = 400  # up to this size, finding all eigenvectors is quicker than importing SciPy
+LARGEST_DENSE = 400  # up to this size, finding all eigenvectors is quick
 LANDMARKS = 100  # shortest paths are traced from at most this many items of a connected part
-LINKS_PER_ITEM = 30
+MOST_PATHS = 80_000  # and from fewer in a large part
+MOST_ROUNDS, TOLERANCE = 80, 1e-7  # of the search for two eigenvectors
 PENALTY_JUMP = 1e3
 NEGLIGIBLE = 1e-12
 MOST_EASED = 100
@@ -88,10 +90,8 @@ def _similarity_layout(similarity: Floats) -> Layout:
         drawings = [(_classical_scaling(d, np.arange(len(d))), d) for d in readings]
         xy, _ = min(drawings, key=_distortion) if len(drawings) > 1 else drawings[0]
         return Layout(frozen(xy), False, "MDS projection of the similarities")
-    from scipy.sparse.csgraph import connected_components
-
-    count, part_of = connected_components(np.isfinite(squared), directed=False)
-    parts = [np.flatnonzero(part_of == part) for part in range(count)]
+    parts = list(_connected_parts(squared))
+    count = len(parts)
     shapes = [_along_links(squared[np.ix_(part, part)]) for part in parts]
     xy = np.empty((len(squared), 2))
     xy[np.concatenate(parts)] = np.concatenate(_side_by_side(shapes))
@@ -139,22 +139,31 @@ def _along_links(squared: Floats) -> Floats:
     count = len(squared)
     if np.isfinite(squared).all():
         return _classical_scaling(squared, np.arange(count))
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
-
-    # SciPy reads a length of zero as no link.
-    lengths = np.where(np.isfinite(squared), np.maximum(np.sqrt(squared), NEGLIGIBLE), 0.0)
-    graph = csr_array(lengths)
-    if count > LANDMARKS and graph.nnz > LINKS_PER_ITEM * count:
-        # The shortest links carry the paths; a spanning tree keeps the part connected.
-        kept = minimum_spanning_tree(graph).toarray() > 0
-        nearest = np.argpartition(squared, LINKS_PER_ITEM, axis=1)[:, :LINKS_PER_ITEM]
-        np.put_along_axis(kept, nearest, True, axis=1)
-        graph = csr_array(lengths * kept)
-    landmarks = np.linspace(0, count - 1, min(count, LANDMARKS)).round().astype(np.intp)
-    paths = dijkstra(graph, directed=False, indices=landmarks)
-    direct = squared[landmarks]
+    most = min(count, LANDMARKS, MOST_PATHS // count)
+    landmarks = np.linspace(0, count - 1, most).round().astype(np.intp)
+    paths, direct = _shortest_paths(np.sqrt(squared), landmarks), squared[landmarks]
     return _classical_scaling(np.where(np.isfinite(direct), direct, paths**2), landmarks)
+
+
+def _connected_parts(squared: Floats) -> Iterator[Indices]:
+    is_linked, is_left = np.isfinite(squared), np.ones(len(squared), np.bool_)
+    while is_left.any():
+        was_left, reached = is_left.copy(), np.flatnonzero(is_left)[:1]
+        while len(reached):
+            is_left[reached] = False
+            reached = np.flatnonzero(is_linked[reached].any(axis=0) & is_left)
+        yield np.flatnonzero(was_left & ~is_left)
+
+
+def _shortest_paths(lengths: Floats, sources: Indices) -> Floats:
+    """Dijkstra's algorithm, from all the sources (rows) at once."""
+    rows, paths = np.arange(len(sources)), lengths[sources]
+    settled = np.zeros_like(paths)  # ∞ once an item's path is final
+    for _ in range(len(lengths)):
+        nearest = (paths + settled).argmin(axis=1)
+        settled[rows, nearest] = np.inf
+        np.minimum(paths, paths[rows, nearest, None] + lengths[nearest], out=paths)
+    return paths
 
 
 def _classical_scaling(squared: Floats, landmarks: Indices) -> Floats:
@@ -180,16 +189,27 @@ def _circle(count: int) -> Floats:
 
 def _top_two(symmetric: Floats) -> tuple[Floats, Floats]:
     """The two largest eigenvalues (0 unless clearly positive) and their vectors, as columns."""
-    if len(symmetric) <= LARGEST_DENSE:
-        values, vectors = np.linalg.eigh(symmetric)
-    else:
-        from scipy.sparse.linalg import eigsh
-
-        start = np.random.RandomState(0).random_sample(len(symmetric))
-        values, vectors = eigsh(symmetric, k=2, which="LA", v0=start, tol=1e-6)
+    is_small = len(symmetric) <= LARGEST_DENSE
+    values, vectors = np.linalg.eigh(symmetric) if is_small else _lanczos(symmetric)
     top = np.argsort(values)[::-1][:2]
     is_clear = values[top] > NEGLIGIBLE * values.max()
     return values[top] * is_clear, vectors[:, top] * is_clear
+
+
+def _lanczos(symmetric: Floats) -> tuple[Floats, Floats]:
+    """The top two eigenpairs, sought among ever higher powers of the matrix times two vectors."""
+    block = np.random.RandomState(0).random_sample((len(symmetric), 2))
+    basis = images = np.empty((len(symmetric), 0))
+    for _ in range(MOST_ROUNDS):
+        for _ in range(2):  # the second pass removes the rounding errors of the first
+            block = np.linalg.qr(block - basis @ (basis.T @ block)).Q
+        basis, block = np.hstack([basis, block]), symmetric @ block
+        images = np.hstack([images, block])
+        values, mixes = (part[..., -2:] for part in np.linalg.eigh(basis.T @ images))
+        errors = np.linalg.norm(images @ mixes - basis @ mixes * values, axis=0)
+        if errors.max() <= TOLERANCE * abs(values[-1]):
+            break
+    return values, basis @ mixes
 
 
 def _oriented(xy: Floats) -> Floats:
