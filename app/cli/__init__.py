@@ -4,13 +4,14 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from . import cluster, export, lessons, serve
+from . import cluster, export, lessons, serve, site
 
 BAD_INPUT, INTERRUPTED = 2, 130
 SUBCOMMANDS = {
     "serve": (serve, "open the visualizer in a browser (the default)"),
     "run": (cluster, "cluster a file and print the answer"),
     "export": (export, "write a run as one HTML file that plays offline"),
+    "site": (site, "write the whole app as a folder for any plain file server"),
     "lessons": (lessons, "list and check lessons"),
 }
 

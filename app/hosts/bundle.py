@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+from markupsafe import Markup
 
 from aplab.app.scene.markup import html
 from aplab.assets import FOLDER
@@ -26,9 +27,27 @@ def script(transport: str) -> str:
     styles = (file.read_text(encoding="utf-8") for file in sorted(FOLDER.glob("styles/*.css")))
     shell = f"<style>{''.join(styles)}</style>{html('shell')!s}"
     parts = msgspec.json.encode({"shell": shell, "plot": json_item(stage_plot())}).decode()
+    code, entry = joined(f"transports/{transport}")
+    return f"{code}const transport = {entry}, parts = {parts};\n"
+
+
+def inline_script(transport: str) -> Markup:
+    """The same, to stand inside a script element."""
+    return Markup(script(transport).replace("</script", r"<\/script"))
+
+
+def joined(module: str) -> tuple[str, str]:
+    """A module with all that it imports, and the name of its exports."""
     modules: dict[Path, str] = {}
-    entry = _include(FOLDER / "player" / "transports" / f"{transport}.js", modules)
-    return f"{''.join(modules.values())}const transport = {entry}, parts = {parts};\n"
+    entry = _include(FOLDER / "player" / f"{module}.js", modules)
+    return "".join(modules.values()), entry
+
+
+def bokeh() -> bytes:
+    """BokehJS, as a JSON string."""
+    from bokeh.util.paths import static_path
+
+    return msgspec.json.encode((static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8"))
 
 
 def _include(file: Path, modules: dict[Path, str]) -> str:

@@ -2,13 +2,12 @@
 
 import zlib
 from base64 import b64encode
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cache
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
-from markupsafe import Markup
 
 from aplab.app.data.limits import MEGABYTE
 from aplab.app.model.host import Host
@@ -19,7 +18,7 @@ from aplab.app.scene.frames import as_json, position_of
 from aplab.app.scene.markup import html
 from aplab.app.session import WATCHING, Message, Session
 
-from .bundle import script
+from . import bundle
 from .recording import Recording
 
 SLICE = 0.02  # seconds of work between yields
@@ -31,6 +30,18 @@ CELL_VALUES = ("cells", "values")  # shown on hovering over a matrix, and most o
 ONLY_A_RECORDING = Notice("This handout plays one run. To change it, open Affinity Lab.")
 
 
+class Player(NamedTuple):
+    """Making these takes Bokeh's Python side, so a host without it brings them along."""
+
+    bokeh: bytes  # compressed
+    script: str
+
+
+@cache
+def bundled_player() -> Player:
+    return Player(zlib.compress(bundle.bokeh()), bundle.inline_script("handout"))
+
+
 def check_count(count: int) -> None:
     if count > MOST_POINTS:
         raise ValueError(f"A handout takes at most {MOST_POINTS} points, and these are {count:,}.")
@@ -40,7 +51,9 @@ def handout(setup: Setup, view: View, place: Place) -> bytes:
     return next(filter(None, writing_handout(setup, view, place, Host())))
 
 
-def writing_handout(setup: Setup, view: View, place: Place, host: Host) -> Iterator[bytes | None]:
+def writing_handout(
+    setup: Setup, view: View, place: Place, host: Host, player: Callable[[], Player] = bundled_player
+) -> Iterator[bytes | None]:
     """Yields None while it works, and then the file."""
     check_count(len(setup.dataset))
     session = Session(WATCHING, setup, host)
@@ -50,7 +63,7 @@ def writing_handout(setup: Setup, view: View, place: Place, host: Host) -> Itera
     session.state.look(handout=True, **view.model_dump(include={*kept, "enlarged"}))
     tabs = {}
     for tab in ("matrices", "why"):
-        yield from _answer(session, Message(do="open_tab", arguments={"tab": tab}), page)
+        yield from answer(session, Message(do="open_tab", arguments={"tab": tab}), page)
         tabs[tab] = {part: page[part] for part in ("backdrop", "slots", "outline")}
     recording = yield from _record(session, page, host)
     run = {
@@ -59,9 +72,10 @@ def writing_handout(setup: Setup, view: View, place: Place, host: Host) -> Itera
         "tabs": tabs,
         "refusal": html("notice", notice=ONLY_A_RECORDING),
     }
+    program = {"bokeh": b64encode(player().bokeh).decode(), "player": player().script}
     for left_out in ((), CELL_VALUES):
         recorded = _packed(run | recording.contents(left_out))
-        file = html("handout", title=setup.dataset.title, run=recorded, **_program()).encode()
+        file = html("handout", title=setup.dataset.title, run=recorded, **program).encode()
         if len(file) <= (LIMIT_FOR_FEW if len(setup.dataset) <= FEW_POINTS else LIMIT):
             yield file
             return
@@ -69,7 +83,7 @@ def writing_handout(setup: Setup, view: View, place: Place, host: Host) -> Itera
     raise _too_large(session)
 
 
-def _answer(session: Session, message: Message, page: dict[str, Any]) -> Iterator[None]:
+def answer(session: Session, message: Message, page: dict[str, Any]) -> Iterator[None]:
     """Bring the page up to date as a player would, once all the work is done."""
     session.handle(message)
     page["frames"] = []
@@ -83,7 +97,7 @@ def _answer(session: Session, message: Message, page: dict[str, Any]) -> Iterato
 def _record(session: Session, page: dict[str, Any], host: Host) -> Generator[None, None, Recording]:
     recording, generation = Recording(), page["outline"]["generation"]
     for position in range(position_of(session.state.run.last, Phase.DECISION) + 1):
-        yield from _answer(session, Message(generation=generation, positions=[position]), page)
+        yield from answer(session, Message(generation=generation, positions=[position]), page)
         recording.add(page["frames"][0][1])
         if recording.size > MOST_UNPACKED:
             raise _too_large(session)
@@ -97,15 +111,6 @@ def _too_large(session: Session) -> ValueError:
         f"This run is too large for a handout: {run.last:,} iterations of "
         f"{len(run.dataset):,} points. Use fewer points, or a damping that converges sooner."
     )
-
-
-@cache
-def _program() -> dict[str, str]:
-    from bokeh.util.paths import static_path
-
-    bokeh = (static_path() / "js" / "bokeh.min.js").read_text(encoding="utf-8")
-    player = Markup(script("handout").replace("</script", r"<\/script"))
-    return {"bokeh": _packed(bokeh), "player": player}
 
 
 def _packed(value: object) -> str:

@@ -1,0 +1,20 @@
+// What hosts/site/build.py tells the page, and what the page hears from a worker.
+
+interface SiteFile {
+  address: string;
+  size: number;
+}
+
+interface Site {
+  build: string;
+  worker: string;
+  files: Record<string, SiteFile>;
+}
+
+type SiteFiles = Record<string, Promise<Blob>>;
+
+interface PythonListeners {
+  onLive(): void;
+  onUpdate(update: Update): void;
+  onDeath(reason: string): void;
+}
