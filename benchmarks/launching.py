@@ -5,7 +5,8 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, sync_playwright
@@ -33,6 +34,16 @@ def launched(command: list[str], *arguments: object, **options: Any) -> Iterator
             yield process
         finally:
             process.kill()
+
+
+def file_server(root: object, port: int = 0) -> AbstractContextManager[Launched]:
+    command = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory"]
+    return launched(command, root, port, stderr=subprocess.DEVNULL)
+
+
+def build_site(folder: Path, *arguments: object) -> Path:
+    subprocess.run([*APLAB, "site", "-o", folder, *map(str, arguments)], check=True)
+    return folder
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def with_scipy(program: Program, time_limit: float) -> Solution:
     from scipy.optimize import Bounds, LinearConstraint, milp
     from scipy.sparse import csr_array
 
-    A = csr_array((program.values, program.columns, program.starts))
+    A = csr_array((program.values, program.columns, program.starts), dtype=float)
     result = milp(
         program.cost,
         constraints=LinearConstraint(A, program.lower, program.upper),
@@ -41,6 +41,4 @@ def with_scipy(program: Program, time_limit: float) -> Solution:
 
 
 # A browser has no SciPy, so the static site sets its own.
-solver: ContextVar[Callable[[Program, float], Solution]] = ContextVar(
-    "solver", default=with_scipy
-)
+solver: ContextVar[Callable[[Program, float], Solution]] = ContextVar("solver", default=with_scipy)

@@ -52,7 +52,11 @@ def handout(setup: Setup, view: View, place: Place) -> bytes:
 
 
 def writing_handout(
-    setup: Setup, view: View, place: Place, host: Host, player: Callable[[], Player] = bundled_player
+    setup: Setup,
+    view: View,
+    place: Place,
+    host: Host,
+    player: Callable[[], Player] = bundled_player,
 ) -> Iterator[bytes | None]:
     """Yields None while it works, and then the file."""
     check_count(len(setup.dataset))

@@ -1,27 +1,77 @@
-"""A real server and a real browser. Every page fails its test on an error or an outside request."""
+"""A real server and a real browser. Every page fails its test on an error or an outside request.
+
+With APLAB_HOST=site the same tests visit the static site, on a plain file server.
+"""
 
 import os
-from contextlib import ExitStack
+import shutil
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import Error, expect
 
-from benchmarks.launching import SERVE, chromium, launched
+from benchmarks.launching import SERVE, build_site, chromium, file_server, launched
 
 PATIENCE = 30_000
+ON_SITE = os.environ.get("APLAB_HOST") == "site"
 
 expect.set_options(timeout=PATIENCE)
 
 
+def pytest_collection_modifyitems(items):
+    """The site's pass leaves out what is about a server, and what has chosen its host itself."""
+
+    def is_for_either_host(item):
+        file = item.path.stem
+        if file == "test_faults":
+            return "start_server" not in item.fixturenames
+        return not file.startswith(("test_component", "test_site", "test_other_browsers"))
+
+    if ON_SITE:
+        items[:] = filter(is_for_either_host, items)
+
+
+def require(*programs):
+    if missing := [program for program in programs if not shutil.which(program)]:
+        skip(f"the tests that need {' and '.join(missing)}")
+
+
+def skip(reason):
+    (pytest.fail if os.environ.get("APLAB_REQUIRE_BROWSER") else pytest.skip)(reason)
+
+
+@contextmanager
+def hosting(*arguments):
+    """A site, built with these arguments, in a subfolder of a plain file server."""
+    require("npm")
+    with TemporaryDirectory() as root, file_server(root) as process:
+        process.folder = build_site(Path(root, "course", "lab"), *arguments)
+        process.address += "course/lab/"
+        yield process
+
+
 def serving(*arguments, port=0):
-    return launched(SERVE, *arguments, "--port", port)
+    return hosting(*arguments) if ON_SITE else launched(SERVE, *arguments, "--port", port)
 
 
 @pytest.fixture(scope="session")
 def server():
     with serving() as process:
         yield process
+
+
+@pytest.fixture(scope="session")
+def site():
+    with hosting() as process:
+        yield process
+
+
+@pytest.fixture(name="require")
+def require_fixture():
+    return require
 
 
 @pytest.fixture
@@ -37,9 +87,7 @@ def browser():
         try:
             opened = stack.enter_context(chromium())
         except Error:
-            if os.environ.get("APLAB_REQUIRE_BROWSER"):
-                raise
-            pytest.skip("the browser tests. Install Chromium or run `playwright install chromium`")
+            skip("the browser tests. Install Chromium or run `playwright install chromium`")
         yield opened
 
 
@@ -60,6 +108,11 @@ class Lab:
     def settle(self):
         """Wait until every command is answered and the frame under the cursor is drawn."""
         self.page.locator(".lab[tabindex]:not(.empty, .asking, .waiting)").wait_for()
+
+    def wait_for_python(self):
+        """A site plays a recording until then. Other hosts have no such notice."""
+        self.page.locator("#loading").wait_for(state="hidden")
+        self.settle()
 
     def press(self, *names):
         for name in names:
@@ -119,15 +172,22 @@ class Lab:
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens an address in a fresh browser profile; further options go to the profile."""
+    """Opens an address in a fresh browser profile; further options go to the profile.
+
+    With `prepare`, which is given the blank page, it does not wait for the lab.
+    """
     labs = []
 
-    def open_page(address=None, size=(1280, 720), **options):
+    def open_page(address=None, size=(1280, 720), prepare=None, **options):
         context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         lab = Lab(context.new_page())
         labs.append(lab)
+        if prepare:
+            prepare(lab.page)
         lab.page.goto(address or server.address)
-        lab.settle()
+        if not prepare:
+            lab.settle()
+            lab.wait_for_python()
         return lab
 
     yield open_page

@@ -94,7 +94,7 @@ def zipped(files: Files) -> bytes:
 
 
 def _read(archives: Iterable[Path], unused: re.Pattern[str]) -> Files:
-    files = {}
+    files: Files = {}
     for path in archives:
         with ZipFile(path) as archive:
             names = (name for name in archive.namelist() if not unused.match(name))

@@ -24,6 +24,7 @@ from .worker import Course, ReadLibrary
 # A plain server compresses nothing. Browsers inflate by themselves; what only Python reads can be
 # xz, which is a third smaller.
 DEFLATE, XZ = partial(zlib.compress, level=9), ("libraries", "aplab")
+OWN = ("opening", "course")  # these hold the user's data, which go nowhere but into the site
 
 
 def build(
@@ -55,7 +56,8 @@ def build(
     report("Compressing")
     files, listing = {}, {}
     for name, content in contents.items():
-        packed = archives.compressed(name, content, lzma.compress if name in XZ else DEFLATE)
+        compress = lzma.compress if name in XZ else DEFLATE
+        packed = compress(content) if name in OWN else archives.compressed(name, content, compress)
         files[address := f"{name}-{folder.digest(packed)}.bin"] = packed
         listing[name] = {"address": address, "size": len(packed)}
     files["LICENSES.txt"] = notices(packages, wheels)

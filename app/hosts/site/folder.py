@@ -13,7 +13,9 @@ def write(folder: Path, files: dict[str, bytes]) -> None:
     ours = _unchanged_files(folder)
     for name, content in files.items():
         path = folder / name
-        if name not in ours and (path.is_symlink() or _digest_of(path) not in ("", digest(content))):
+        if name not in ours and (
+            path.is_symlink() or _digest_of(path) not in ("", digest(content))
+        ):
             raise _in_the_way(path)
     written = {name: digest(content) for name, content in files.items()}
     try:

@@ -21,7 +21,9 @@ PYTHON = "© Python Software Foundation, under the licence at https://docs.pytho
 
 
 def notices(packages: Path, wheels: list[Path]) -> bytes:
-    sections = (f"{'=' * 79}\n{name}\n{'=' * 79}\n\n{text}" for name, text in _all(packages, wheels))
+    sections = (
+        f"{'=' * 79}\n{name}\n{'=' * 79}\n\n{text}" for name, text in _all(packages, wheels)
+    )
     return "\n\n".join(sections).encode()
 
 

@@ -19,7 +19,6 @@ from aplab.app.session import Message, Session, page_features
 from aplab.engine.solver import Program, Solution, solver
 
 SLICE = 0.02  # seconds of work between chances to take a message
-HEAD_START = 0.3  # for the opening run, so that its timeline does not shrink and grow again
 
 Highs = Callable[[dict[str, object], float], tuple[Sequence[float], bool, float]]
 
@@ -48,7 +47,6 @@ class Worker:
         home, library, script = pickle.loads(course)
         write_handout = partial(writing_handout, player=lambda: Player(bokeh, script))
         self._session = Session(page_features(library, write_handout), home)
-        self._session.state.run.advance(monotonic() + HEAD_START)
         solver.set(partial(_with_highs, highs))
         logging.getLogger("aplab").addFilter(_stop_if_out_of_memory)
         gc.freeze()  # the libraries stay for good, so the collector need not keep visiting them

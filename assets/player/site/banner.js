@@ -4,7 +4,9 @@ export class Banner {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.element = element;
-    [this.words, this.bar, this.buttons] = /** @type {any} */ (element.children);
+    this.words = element.children[0];
+    this.bar = element.children[1];
+    this.buttons = element.children[2];
   }
 
   /** @param {string} text @param {number} [share] How much is done, if that is known. */
@@ -27,7 +29,13 @@ export class Banner {
     });
   }
 
+  // A command is waiting for Python.
+  owe() {
+    this.element.classList.add("owing");
+  }
+
   hide() {
     this.element.hidden = true;
+    this.element.classList.remove("owing");
   }
 }

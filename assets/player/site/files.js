@@ -83,7 +83,9 @@ async function keepForOffline(site, cache) {
     const page = await fetch(location.pathname, { cache: "no-cache" });
     if (!wanted.every((url) => present.includes(url)) || !(await isThisBuild(page.clone()))) return;
     await cache.put(SITE_FOLDER, new Response(await page.blob(), { headers: { "Content-Type": "text/html" } }));
-    await Promise.all(present.filter((url) => url.endsWith(".bin") && !wanted.includes(url)).map((url) => cache.delete(url)));
+    await Promise.all(
+      present.filter((url) => url.endsWith(".bin") && !wanted.includes(url)).map((url) => cache.delete(url)),
+    );
   }
   await navigator.serviceWorker.register("offline.js");
 }

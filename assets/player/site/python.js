@@ -1,7 +1,7 @@
 // The page's end of one worker, from its start to its death.
 
 /** @param {string} script @param {SiteFiles} files @param {PythonListeners} listeners */
-export function startPython(script, files, { onLive, onUpdate, onDeath }) {
+export function startPython(script, files, { onLoaded, onLive, onUpdate, onIdle, onDeath }) {
   const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), { type: "module" });
   let isDead = false;
 
@@ -19,11 +19,13 @@ export function startPython(script, files, { onLive, onUpdate, onDeath }) {
   };
   worker.onmessage = ({ data }) => {
     if (typeof data === "string") return onUpdate(JSON.parse(data));
+    if (data === null) return onIdle();
     if ("failure" in data) return die(data.failure);
     // A worker that the browser ends says nothing, but its lock comes free.
     if (data.lock) navigator.locks.request(data.lock, () => die(""));
     onLive();
   };
   for (const [name, file] of Object.entries(files)) file.then((blob) => worker.postMessage({ name, blob }));
+  Promise.all(Object.values(files)).then(() => isDead || onLoaded());
   return (/** @type {Message} */ message) => worker.postMessage(JSON.stringify(message));
 }

@@ -14,7 +14,9 @@ interface Site {
 type SiteFiles = Record<string, Promise<Blob>>;
 
 interface PythonListeners {
+  onLoaded(): void;
   onLive(): void;
   onUpdate(update: Update): void;
+  onIdle(): void;
   onDeath(reason: string): void;
 }

@@ -87,6 +87,7 @@ turns.port1.onmessage = () => {
   const update = host.work();
   if (update) postMessage(update);
   if (host.is_busy) askForTurn();
+  else postMessage(null);
 };
 
 addEventListener("message", ({ data }) => {

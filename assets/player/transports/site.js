@@ -11,6 +11,8 @@ const SHORT_LIFE = 30_000; // ms; a worker that dies again so soon would probabl
 const FROM_A_FILE =
   "Affinity Lab cannot start from a file. Upload this folder to a web server, or run " +
   "“python -m http.server --bind 127.0.0.1” in it and open http://localhost:8000/.";
+const ADVICE = "Close other tabs, or use fewer points or a newer browser.";
+const RESTORED = "Your work is back; check your last change.";
 const TOO_OLD = "This browser is too old for Affinity Lab. Use a current Chrome, Edge, Firefox or Safari.";
 
 /** @param {Parts} parts @param {Site} site */
@@ -35,9 +37,9 @@ class SiteTransport {
   lab;
   /** @type {Required<Update>[] | undefined} Until the first arrival. */
   recordings;
-  /** @type {Opening | undefined} Until Python's first answer. */
+  /** @type {Opening | undefined} */
   opening;
-  /** @type {Message[] | null} The commands given so far, or null once Python is live. */
+  /** @type {Message[] | null} The commands given so far, or null while Python is live. */
   waiting = [];
   /** @type {(update: Update) => void} */
   receive = () => {};
@@ -47,14 +49,14 @@ class SiteTransport {
   /** @param {string} script @param {SiteFiles} files @param {import("../site/banner.js").Banner} banner */
   constructor(script, files, banner) {
     this.banner = banner;
-    this.start = () => {
-      Promise.all(Object.values(files)).then(() => banner.say("Starting Python…"));
-      return startPython(script, files, {
-        onLive: () => this.handOver(),
+    this.start = () =>
+      startPython(script, files, {
+        onLoaded: () => banner.say("Starting Python…"),
+        onLive: () => this.sendWaiting(),
         onUpdate: (update) => this.relay(update),
+        onIdle: () => this.opening?.giveWay(),
         onDeath: (reason) => this.revive(reason),
       });
-    };
     this.post = this.start();
   }
 
@@ -65,53 +67,46 @@ class SiteTransport {
 
   /** @param {Message} message */
   send(message) {
-    if (!this.waiting) return this.forward(message);
     if (message.do === "arrive") {
-      this.waiting.unshift(message);
-      // A link asks for another view than the recorded one.
-      if (this.recordings && !message.arguments?.stored.link) {
-        this.opening = new Opening(this.recordings, message);
-        this.receive(this.opening.page);
-      }
+      const isRecorded = this.recordings && !message.arguments?.stored.link; // a link asks for another view
+      this.opening = isRecorded ? new Opening(this.recordings ?? [], message, this.receive) : undefined;
       this.recordings = undefined;
-    } else if (message.do) {
+    } else if (this.opening?.answer(message)) return;
+    if (!this.waiting) this.forward(message);
+    else if (message.do === "arrive") this.waiting.unshift(message);
+    else if (message.do) {
       this.waiting.push(message);
-      this.banner.element.classList.add("owing");
-    } else {
-      const frames = this.opening?.framesAt(message.positions ?? []);
-      if (frames?.length) this.receive({ frames });
+      this.banner.owe();
     }
   }
 
+  sendWaiting() {
+    /** @type {Message[]} */
+    const waiting = this.waiting ?? [];
+    this.waiting = null;
+    for (const message of waiting) this.forward(message);
+  }
+
+  // The stage keeps its recorded size until the visitor changes the picture anyway.
   /** @param {Message} message */
   forward(message) {
     if (message.do === "arrive" && this.opening) {
-      // The stage keeps its recorded size until the visitor changes the picture anyway.
       this.owesSize = JSON.stringify(this.opening.size) !== JSON.stringify(this.lab.size);
       const args = { ...message.arguments, ...this.opening.size };
       return this.post({ ...message, arguments: args, place: this.lab.player.place });
     }
-    if (message.do && this.owesSize) {
+    if (message.do && message.do !== "arrive" && this.owesSize) {
       this.owesSize = false;
       this.post({ do: "resize", arguments: this.lab.size });
     }
     this.post(message);
   }
 
-  handOver() {
-    const waiting = this.waiting ?? [];
-    this.waiting = null;
-    for (const message of waiting) this.forward(message);
-  }
-
   /** @param {Update} update */
   relay(update) {
-    // Python answers an arrival by placing the cursor, which would stop a run that is playing.
-    const placing = this.opening ? (update.events?.findIndex(([event]) => event === "goto") ?? -1) : -1;
-    if (placing >= 0) update.events?.splice(placing, 1);
-    this.opening = undefined;
     this.banner.hide();
-    this.receive(update);
+    if (this.opening) this.opening.relay(update);
+    else this.receive(update);
   }
 
   /** @param {string} reason */
@@ -121,14 +116,13 @@ class SiteTransport {
     this.waiting ??= [];
     console.warn(`Python ${what}. ${reason}`);
     if (!wasLive || performance.now() < this.diedAt + SHORT_LIFE) {
-      const advice = "Close other tabs, or use fewer points or a newer browser.";
-      const choice = await this.banner.ask(`Python ${what}. ${advice}`, "Try again", "Start afresh");
+      const choice = await this.banner.ask(`Python ${what}. ${ADVICE}`, "Try again", "Start afresh");
       if (choice === "Start afresh") return location.assign(location.pathname);
     }
     this.diedAt = performance.now();
     this.post = this.start();
     if (!wasLive) return;
     this.lab.arrive();
-    this.lab.command("refuse", { reason: `Python ${what} and was started again. Your work is back, but for the last change.` });
+    this.lab.command("refuse", { reason: `Python ${what} and was started again. ${RESTORED}` });
   }
 }
