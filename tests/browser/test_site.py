@@ -1,0 +1,271 @@
+"""What only a static site has: its opening, its cache, and the ways in which it can fail."""
+
+import io
+import re
+import shutil
+
+import numpy as np
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from aplab.app.data.catalog import EXAMPLES, example
+from aplab.app.features.lessons.library import BUILT_IN, Library
+from aplab.engine import AffinityPropagation, optimum
+from benchmarks.launching import build_site, file_server
+
+POINTS = np.array([[0, 0], [1, 0.5], [3, 0], [17, 4], [18, 5.5], [20, 5], [9, 30]])
+TABLE = "x,y\n" + "".join(f"{x},{y}\n" for x, y in POINTS)
+IS_KEPT = "async () => (await navigator.serviceWorker.ready).active.state"
+
+
+def workbook():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [["x", "y"], *POINTS.tolist()]:
+        book.active.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def upload(lab, name, content):
+    lab.open_tab("Data")
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    lab.page.locator("input[data-do=upload]").set_input_files(file)
+    expect(lab.page.get_by_label("Data set")).to_contain_text(name)
+    lab.settle()
+
+
+def open_lesson(lab, title):
+    lab.open_tab("Lessons")
+    lab.panel.get_by_role("button", name=title).first.click()
+    lab.settle()
+    return lab.page.get_by_role("region", name="Lesson", exact=True)
+
+
+def expect_optimum(lab, points):
+    lab.open_tab("Explore")
+    lab.press("Beat it")
+    expect(lab.panel).to_contain_text("proved by an exact solver")
+    shown = lab.panel.locator(".net_similarity td").last.inner_text()
+    best = optimum(AffinityPropagation(points).problem).net_similarity
+    assert float(re.sub(r"[^\d.-]", "", shown.replace("−", "-"))) == pytest.approx(best, rel=1e-3)
+
+
+def wait_until_kept(lab):
+    while lab.page.evaluate(IS_KEPT) != "activated":
+        lab.page.wait_for_timeout(50)
+
+
+def cached(lab):
+    return lab.page.evaluate(
+        """async () => (await Promise.all((await caches.keys()).map(async (name) =>
+            (await (await caches.open(name)).keys()).map(({ url }) => new URL(url).pathname)
+        ))).flat()"""
+    )
+
+
+@pytest.fixture
+def own_copy(site, tmp_path):
+    """The site on a server of the test's own, which it may change or stop."""
+    folder = shutil.copytree(site.folder, tmp_path / "www" / "a" / "lab")
+    with file_server(tmp_path / "www") as process:
+        process.folder, process.address = folder, f"{process.address}a/lab/"
+        yield process
+
+
+def test_a_lesson_a_file_and_the_optimum_online_and_then_offline(visit, own_copy):
+    requests = []
+    lab = visit(own_copy.address, prepare=lambda page: page.context.on("request", requests.append))
+
+    def study(title, name, content):
+        lab.settle()
+        card = open_lesson(lab, title)
+        lab.press("Next")
+        lab.page.get_by_label("Your answer").fill("12345")
+        lab.press("Check")
+        expect(card.locator(".lesson-wrong")).to_be_visible()
+        lab.press("Leave")
+        upload(lab, name, content)
+        expect_optimum(lab, POINTS)
+
+    study("Exemplars", "first.csv", TABLE.encode())
+    wait_until_kept(lab)
+    assert {request.method for request in requests} == {"GET"}
+    assert all(r.url.startswith((own_copy.address, "blob:", "data:")) for r in requests)
+
+    own_copy.kill()
+    lab.page.goto("about:blank")
+    lab.page.goto(own_copy.address)
+    lab.settle()
+    lab.open_tab("Lessons")
+    lab.panel.get_by_role("button", name="Exemplars").first.click()
+    lab.press("Previous card", "Leave")
+    study("Exemplars", "second.xlsx", workbook())
+
+
+def test_the_opening_plays_before_python_and_is_handed_over_in_place(visit, site):
+    held = []
+    lab = visit(
+        site.address,
+        size=(1400, 700),
+        prepare=lambda page: page.route("**/python-*", lambda route: held.append(route)),
+    )
+    lab.settle()
+    lab.press("Step", "Step", "Availability")
+    expect(lab.page.locator("#loading")).to_contain_text(re.compile(r"Python: \d+ of \d+ MB"))
+    before = lab.drawn("points"), lab.drawn("availability"), lab.caption.inner_text()
+    drawn = "Bokeh.documents[0].get_model_by_name('availability').data"
+    lab.page.evaluate(f"void (window.recorded = {drawn})")
+    held[0].continue_()
+    lab.page.wait_for_function(f"recorded !== {drawn}")
+    lab.settle()
+    assert (lab.drawn("points"), lab.drawn("availability"), lab.caption.inner_text()) == before
+    expect(lab.iteration).to_have_text("Iteration 2")
+
+
+def test_play_goes_on_and_changes_made_meanwhile_are_applied(visit, site):
+    held = []
+    lab = visit(
+        site.address, prepare=lambda page: page.route("**/python-*", lambda r: held.append(r))
+    )
+    lab.settle()
+    lab.choose("Speed", "Speed 1/s")
+    lab.press("Play")
+    lab.page.get_by_label("Damping slider").fill("0.9")
+    lab.page.get_by_role("tab", name="Matrices").click()
+    expect(lab.page.locator("#loading")).to_have_class("owing")
+    held[0].continue_()
+    lab.wait_for_python()
+    expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0.9")
+    expect(lab.page.locator("[data-matrix=R]")).to_be_visible()
+    expect(lab.page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_every_example_ends_as_on_a_server_and_links_open_on_both(visit, site, server):
+    here, there = visit(site.address), visit(server.address)
+    for key in EXAMPLES:
+        for lab in (here, there):
+            lab.page.get_by_label("Data set").select_option(key)
+            lab.settle()
+            lab.press("End")
+        expect(here.iteration).to_have_text(there.iteration.inner_text())
+        expect(here.status).to_have_text(there.status.inner_text())
+        assert len(here.drawn("points")["x"]) == len(example(key))
+
+    upload(here, "mine.csv", TABLE.encode())
+    here.press("Step", "Step")
+    here.click_point(3)
+    here.page.wait_for_url(re.compile(r"/2-3$"))
+    here.page.wait_for_timeout(500)  # the address bar is written at a pace
+    there.page.goto(f"{server.address}#{here.page.url.split('#')[1]}")
+    expect(there.caption).to_have_text(here.caption.inner_text())
+    assert there.drawn("points")["x"] == here.drawn("points")["x"]
+
+
+def test_every_card_of_every_lesson_opens(visit, site):
+    lab = visit(site.address)
+    for lesson in Library().lessons.values():
+        card = open_lesson(lab, re.compile(rf"^\d+\s*{re.escape(lesson.title)}"))
+        for index, each in enumerate(lesson.cards):
+            if index:
+                card.locator(".lesson-next").dispatch_event("click")
+            expect(card.get_by_role("heading").first).to_have_text(each.title)
+            lab.settle()
+            assert lab.page.locator(".notice.error").count() == 0
+        lab.press("Leave")
+
+
+def test_a_rebuilt_site_replaces_the_cached_one_and_leaves_its_neighbour_alone(
+    visit, own_copy, tmp_path
+):
+    shutil.copytree(own_copy.folder, own_copy.folder.with_name("other"))
+    other = own_copy.address.replace("/lab/", "/other/")
+    lab = visit(other)
+    lab.press("Not now")
+    wait_until_kept(lab)
+    lab.page.goto(own_copy.address)
+    lab.settle()
+    lab.wait_for_python()
+    expect(lab.page.get_by_role("button", name="Not now")).to_be_visible()
+    wait_until_kept(lab)
+    neighbours = {path for path in cached(lab) if path.startswith("/a/other/")}
+
+    (tmp_path / "towns.csv").write_text(TABLE)
+    (lessons := tmp_path / "lessons").mkdir()
+    text = (BUILT_IN / "1-exemplars.yaml").read_text(encoding="utf-8")
+    own_lesson = re.sub("(?m)^title: .*", "title: My <b>own</b>", text)
+    (lessons / "mine.yaml").write_text(own_lesson, encoding="utf-8")
+    build_site(own_copy.folder, tmp_path / "towns.csv", "--damping", 0.6, "--lessons", lessons)
+    lab.page.goto("about:blank")
+    lab.page.goto(own_copy.address)
+    lab.settle()
+    expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0.6")
+    assert len(lab.drawn("points")["x"]) == len(POINTS)
+    expect(open_lesson(lab, "My <b>own</b>")).to_contain_text("My <b>own</b>")
+    files = {f"/a/lab/{file.name}" for file in own_copy.folder.glob("*.bin")}
+    assert set(cached(lab)) == {"/a/lab/", *files, *neighbours}
+
+
+@pytest.mark.parametrize("fault", ["failed", "cut"])
+def test_a_broken_download_can_be_tried_again(visit, site, fault):
+    def spoil(route):
+        route.abort() if fault == "failed" else route.fulfill(body=b"only the start")
+
+    lab = visit(site.address, prepare=lambda page: page.route("**/libraries-*", spoil, times=1))
+    expect(lab.page.locator("#loading")).to_contain_text("did not finish")
+    lab.press("Step", "Try again")
+    lab.choose("Point", "J")
+    expect(lab.panel).to_contain_text("r(J,")
+    expect(lab.iteration).to_have_text("Iteration 1")
+    lab.problems[:] = [problem for problem in lab.problems if "ERR_FAILED" not in problem]
+
+
+def test_a_dead_worker_comes_back_with_the_work_but_not_for_ever(visit, site):
+    lab = visit(site.address)
+    upload(lab, "mine.csv", TABLE.encode())
+    lab.type("Damping", "0.8")
+    lab.press("Step", "Step")
+    before = lab.drawn("points"), lab.caption.inner_text()
+
+    lab.page.workers[0].evaluate("setTimeout(close)")
+    expect(lab.page.locator(".notice")).to_contain_text("Python stopped and was started again")
+    lab.press("OK")
+    assert (lab.drawn("points"), lab.caption.inner_text()) == before
+
+    lab.page.workers[-1].evaluate("setTimeout(close)")
+    lab.page.get_by_role("button", name="Try again").click()
+    expect(lab.page.locator(".notice")).to_contain_text("started again")
+    expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0.8")
+
+
+def test_running_out_of_memory_loses_nothing(visit, site):
+    lab = visit(site.address)
+    upload(lab, "mine.csv", TABLE.encode())
+    lab.page.workers[0].evaluate(
+        "void (WebAssembly.Memory.prototype.grow = () => { throw new RangeError('no room'); })"
+    )
+    large = io.BytesIO()
+    np.savetxt(large, np.random.RandomState(0).rand(2000, 2), "%.4f", ",")
+    file = {"name": "large.csv", "mimeType": "text/csv", "buffer": large.getvalue()}
+    lab.page.locator("input[data-do=upload]").set_input_files(file)
+    expect(lab.page.locator(".notice")).to_contain_text("memory")
+    lab.press("OK")
+    lab.choose("Data set", "mine.csv")
+    lab.press("End")
+    assert len(lab.drawn("points")["x"]) == len(POINTS)
+
+
+def test_opened_as_a_file_it_says_what_to_do(visit, site):
+    lab = visit((site.folder / "index.html").as_uri(), prepare=lambda page: None)
+    expect(lab.page.locator("#loading")).to_contain_text("python -m http.server")
+
+
+def test_it_works_inside_a_course_page_of_another_origin(visit, site, tmp_path):
+    frame = f'<iframe src="{site.address}" width="1200" height="700"></iframe>'
+    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
+    with file_server(tmp_path) as course:
+        lab = visit(f"http://127.0.0.1:{course.port}/", prepare=lambda page: None)
+        inside = lab.page.frame_locator("iframe")
+        inside.get_by_role("button", name="Step", exact=True).click()
+        inside.get_by_role("combobox", name="Point", exact=True).select_option(label="J")
+        expect(inside.get_by_role("tabpanel")).to_contain_text("r(J,")
