@@ -16,10 +16,10 @@ Files = dict[str, bytes]
 
 UNUSED_STANDARD = re.compile(
     r"""(_pyrepl|_pydatetime|_pyio|argparse|bdb|cmd|configparser|cProfile|doctest|ftplib|gettext
-    |html/parser|http|imaplib|mailbox|mimetypes|modulefinder|multiprocessing|optparse|pdb
+    |html/parser|http/(cookie|server)\w*|imaplib|mailbox|mimetypes|modulefinder|multiprocessing|optparse|pdb
     |pickletools|plistlib|poplib|profile|pstats|pydoc|smtplib|socketserver|sqlite3|statistics
-    |tarfile|tomllib|trace|unittest|urllib/request|wave|webbrowser|wsgiref|xml|xmlrpc)\b
-    |email/(?!__init__)
+    |tarfile|tomllib|trace|unittest|wave|webbrowser|wsgiref|xml/(dom|etree)|xmlrpc)\b
+    |email/(_header_value_parser|contentmanager|generator|headerregistry|mime|policy)
     |encodings/(?!__init__|aliases|ascii|cp1252|cp437|idna|latin_1|.*unicode|utf_)""",
     re.VERBOSE,
 )

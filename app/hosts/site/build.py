@@ -21,9 +21,9 @@ from .notices import notices
 from .opening import openings
 from .worker import Course, ReadLibrary
 
-# A plain server compresses nothing. Browsers inflate by themselves; what only Python reads can be
-# xz, which is a third smaller.
-DEFLATE, XZ = partial(zlib.compress, level=9), ("libraries", "aplab")
+# A plain server compresses nothing. Browsers inflate by themselves; what is needed only once Python
+# runs can be xz, which is a third smaller.
+DEFLATE, XZ = partial(zlib.compress, level=9), ("libraries", "aplab", "highs")
 OWN = ("opening", "course")  # these hold the user's data, which go nowhere but into the site
 
 

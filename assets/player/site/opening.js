@@ -27,7 +27,11 @@ export class Opening {
 
   // Says whether the recording could answer.
   /** @param {Message} message */
-  answer({ positions = [] }) {
+  answer({ do: command, number, positions = [] }) {
+    if (command === "resize" && this.held) {
+      this.receive({ answered: number });
+      return true;
+    }
     const frames = this.isShown ? this.frames.filter(([position]) => positions.includes(position)) : [];
     if (frames.length) this.receive({ frames });
     else this.giveWay();

@@ -2,10 +2,7 @@
 
 import { solve } from "./highs.js";
 
-const INSTALL = `
-import io, lzma, site, zipfile
-zipfile.ZipFile(io.BytesIO(lzma.decompress(archive))).extractall(site.getsitepackages()[0])
-`;
+const AS_WASM = { headers: { "Content-Type": "application/wasm" } }; // or it would not compile as it streams
 
 /** @type {Record<string, {blob: Promise<Blob>, deliver: (blob: Blob) => void}>} */
 const files = {};
@@ -25,14 +22,14 @@ function file(name) {
 }
 
 /** @param {string} name */
-async function unpacked(name, type = "") {
+async function inflated(name) {
   const stream = (await file(name).blob).stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream, { headers: { "Content-Type": type } });
+  return new Response(stream, AS_WASM);
 }
 
 /** @param {string} name */
 async function bytes(name) {
-  return new Uint8Array(await (await unpacked(name)).arrayBuffer());
+  return new Uint8Array(await (await inflated(name)).arrayBuffer());
 }
 
 /** @param {string} name */
@@ -49,20 +46,30 @@ async function start() {
   // What Pyodide and HiGHS fetch comes from the page, so nothing in here reaches the network.
   /** @type {Record<string, Promise<Response>>} */
   const answers = {
-    "pyodide.asm.wasm": unpacked("python", "application/wasm"),
-    "python_stdlib.zip": unpacked("standard"),
-    "pyodide-lock.json": unpacked("lock"),
-    "highs.wasm": unpacked("highs", "application/wasm"),
+    "pyodide.asm.wasm": inflated("python"),
+    "python_stdlib.zip": inflated("standard"),
+    "pyodide-lock.json": inflated("lock"),
   };
   self.fetch = (url) => answers[String(url).replace(/.*\//, "")];
-  const solver = imported("highs-glue").then((module) => module.default({ locateFile: String }));
   const [{ loadPyodide }, glue] = await Promise.all(["loader", "glue"].map(imported));
   const python = await loadPyodide({ indexURL: "file:///", createPyodideModule: glue.default });
-  for (const name of ["libraries", "aplab"]) {
-    python.runPython(INSTALL, { locals: python.toPy({ archive: await asSent(name) }) });
+  const { decompress } = python.pyimport("lzma");
+  const extractDir = python.pyimport("site").getsitepackages()[0];
+
+  /** @param {string} name @returns {Promise<Uint8Array<ArrayBuffer>>} */
+  async function fromXz(name) {
+    const packed = python.toPy(await asSent(name));
+    const content = decompress(packed);
+    const bytes = content.toJs();
+    for (const proxy of [packed, content]) proxy.destroy();
+    return bytes;
   }
+
+  for (const name of ["libraries", "aplab"]) python.unpackArchive(await fromXz(name), "zip", { extractDir });
   const { Worker } = python.pyimport("aplab.app.hosts.site.worker");
-  const [course, bokeh, highs] = await Promise.all([bytes("course"), asSent("bokeh"), solver]);
+  answers["highs.wasm"] = fromXz("highs").then((bytes) => new Response(bytes, AS_WASM));
+  const highs = await (await imported("highs-glue")).default({ locateFile: String });
+  const [course, bokeh] = await Promise.all([bytes("course"), asSent("bokeh")]);
   /** @type {(program: any, seconds: number) => unknown} */
   const withHighs = (program, seconds) => solve(highs, program.toJs(), seconds);
   host = Worker(python.toPy(course), python.toPy(bokeh), withHighs);

@@ -91,7 +91,7 @@ class SiteTransport {
   /** @param {Message} message */
   forward(message) {
     if (message.do === "arrive" && this.opening) {
-      this.owesSize = JSON.stringify(this.opening.size) !== JSON.stringify(this.lab.size);
+      this.owesSize = true;
       const args = { ...message.arguments, ...this.opening.size };
       return this.post({ ...message, arguments: args, place: this.lab.player.place });
     }
