@@ -51,7 +51,8 @@ export class Player {
       this.outline = outline;
       if (isRenewed) {
         this.frames.clear();
-        this.asked = this.isWaiting ? null : this.position; // the frame under the cursor comes unasked
+        // The frame under the cursor comes unasked, unless Python is waiting at a place since left.
+        this.asked = outline.computing ? null : this.position;
         this.renewedAt = performance.now();
       }
       if (outline.locked) this.playing = false;
