@@ -6,10 +6,13 @@ BIN := $(VENV)/bin
 FOLDERS := $(shell find app assets engine -type d -not -name __pycache__)
 INSTALL := $(BIN)/python -m pip install --quiet --config-settings editable_mode=strict --editable
 
-.PHONY: python run test lint benchmark pictures
+.PHONY: python run site test lint benchmark pictures
 
 run: $(VENV)/installed
 	$(BIN)/aplab $(ARGS)
+
+site: $(VENV)/installed
+	$(BIN)/aplab site $(ARGS)
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest $(ARGS)

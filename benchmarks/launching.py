@@ -36,13 +36,14 @@ def launched(command: list[str], *arguments: object, **options: Any) -> Iterator
             process.kill()
 
 
-def file_server(root: object, port: int = 0) -> AbstractContextManager[Launched]:
+def file_server(root: object) -> AbstractContextManager[Launched]:
     command = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory"]
-    return launched(command, root, port, stderr=subprocess.DEVNULL)
+    return launched(command, root, 0, stderr=subprocess.DEVNULL)
 
 
 def build_site(folder: Path, *arguments: object) -> Path:
-    subprocess.run([*APLAB, "site", "-o", folder, *map(str, arguments)], check=True)
+    command = [*APLAB, "site", "-o", folder, *arguments]
+    subprocess.run([*map(str, command)], check=True, stdout=subprocess.DEVNULL)
     return folder
 
 

@@ -1,6 +1,7 @@
 // Talks to Python in a worker of this page. A recording stands in for it while it loads.
 
 import { unpack } from "../core/bytes.js";
+import { isSupported } from "../core/support.js";
 import { mount } from "../mount.js";
 import { Banner } from "../site/banner.js";
 import { loadFiles, SITE_FOLDER } from "../site/files.js";
@@ -13,14 +14,13 @@ const FROM_A_FILE =
   "“python -m http.server --bind 127.0.0.1” in it and open http://localhost:8000/.";
 const ADVICE = "Close other tabs, or use fewer points or a newer browser.";
 const RESTORED = "Your work is back; check your last change.";
-const TOO_OLD = "This browser is too old for Affinity Lab. Use a current Chrome, Edge, Firefox or Safari.";
 
 /** @param {Parts} parts @param {Site} site */
 export async function playSite(parts, site) {
   const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
   const banner = new Banner(element("loading"));
   if (location.protocol === "file:") return banner.say(FROM_A_FILE);
-  if (!window.DecompressionStream || !window.WebAssembly) return banner.say(TOO_OLD);
+  if (!isSupported(element("site"))) return banner.hide();
   banner.say("Affinity Lab is loading…");
   const files = loadFiles(site, banner);
   const transport = new SiteTransport(site.worker, files, banner);
