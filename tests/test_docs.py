@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -44,6 +45,8 @@ FILES = {
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_commands_succeed(command, tmp_path, monkeypatch):
+    if command.startswith("site") and not shutil.which("npm"):
+        pytest.skip("the tests that need npm")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(server, "serve", lambda *_, **__: None)  # it would never return
     (tmp_path / "my-lessons").mkdir()
