@@ -7,7 +7,7 @@ from aplab.app.data.words import difference
 from aplab.assets import FOLDER
 from aplab.engine import notation
 
-_templates = Environment(
+templates = Environment(
     loader=FileSystemLoader(FOLDER / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -15,7 +15,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters.update(
+templates.filters.update(
     difference=difference,
     number=notation.number,
     significant=notation.significant,
@@ -24,4 +24,4 @@ _templates.filters.update(
 
 
 def html(template: str, /, **values: object) -> Markup:
-    return Markup(_templates.get_template(f"{template}.html").render(values))
+    return Markup(templates.get_template(f"{template}.html").render(values))
