@@ -16,7 +16,12 @@ from benchmarks.page import FPS, gestures
 from benchmarks.report import Row
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js")
-THROTTLED = {"offline": False, "latency": 20, "downloadThroughput": 20e6 / 8, "uploadThroughput": -1}
+THROTTLED = {
+    "offline": False,
+    "latency": 20,
+    "downloadThroughput": 20e6 / 8,
+    "uploadThroughput": -1,
+}
 LIVE = "document.querySelector('#loading[hidden]') && performance.now()"
 BYTES = """pattern => performance.getEntries().filter(({ name }) => RegExp(pattern).test(name))
     .reduce((sum, { transferSize = 0 }) => sum + transferSize, 0)"""

@@ -1,4 +1,4 @@
-"""One visit to each host in Firefox and in WebKit, which Playwright can drive only in its own builds."""
+"""One visit to each host in Firefox and in WebKit, as Debian ships them."""
 
 import json
 import os

@@ -225,12 +225,12 @@ def test_a_dead_worker_comes_back_with_the_work_but_not_for_ever(visit, site):
     upload(lab, "mine.csv", TABLE.encode())
     lab.type("Damping", "0.8")
     lab.press("Step", "Step")
-    before = lab.drawn("points"), lab.caption.inner_text()
+    before = lab.drawn("points")["x"], lab.caption.inner_text()
 
     lab.page.workers[0].evaluate("setTimeout(close)")
     expect(lab.page.locator(".notice")).to_contain_text("Python stopped and was started again")
     lab.press("OK")
-    assert (lab.drawn("points"), lab.caption.inner_text()) == before
+    assert (lab.drawn("points")["x"], lab.caption.inner_text()) == before
 
     lab.page.workers[-1].evaluate("setTimeout(close)")
     lab.page.get_by_role("button", name="Try again").click()

@@ -5,9 +5,11 @@ import shutil
 from collections.abc import Callable, Iterable
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
 
 from aplab import app, engine
+from aplab.app.scene.markup import templates
 from aplab.assets import FOLDER
 
 from .runtime import PACKAGES, Report, cached, run
@@ -29,7 +31,9 @@ UNUSED_IN_WHEELS = re.compile(
     |numpy/random/_examples|pydantic/(v1/|experimental/|mypy)|charset_normalizer/.*\.so""",
     re.VERBOSE,
 )
-UNUSED_OF_OURS = re.compile(r"(.*/)?__pycache__/|app/(cli|hosts/panel)/|assets/(player|styles)/")
+UNUSED_OF_OURS = re.compile(
+    r"(.*/)?__pycache__/|app/(cli|hosts/panel)/|assets/(player|styles|templates)/"
+)
 
 
 def standard_library(packages: Path) -> Files:
@@ -47,7 +51,7 @@ def affinity_lab() -> Files:
         for top, folder in folders.items()
         for file in folder.rglob("*")
     }
-    return {
+    return _compiled_templates() | {
         f"aplab/{name}": file.read_bytes()
         for name, file in files.items()
         if file.is_file() and not UNUSED_OF_OURS.match(name)
@@ -91,6 +95,13 @@ def zipped(files: Files) -> bytes:
         for name in sorted(files):
             archive.writestr(ZipInfo(name), files[name])
     return content.getvalue()
+
+
+def _compiled_templates() -> Files:
+    with TemporaryDirectory() as folder:
+        templates.compile_templates(folder, zip=None, ignore_errors=False)
+        modules = Path(folder).iterdir()
+        return {f"aplab/assets/templates/{file.name}": file.read_bytes() for file in modules}
 
 
 def _read(archives: Iterable[Path], unused: re.Pattern[str]) -> Files:

@@ -41,30 +41,39 @@ def build(
     report("Recording the opening run")
     course = Course(home, ReadLibrary(library.lessons), bundle.inline_script("handout"))
     lock = packages / "pyodide/pyodide-lock.json"
-    contents = {  # in the order in which a browser needs them
-        "bokeh": bundle.bokeh(),
-        "opening": openings(home, library),
-        "loader": (packages / "pyodide/pyodide.mjs").read_bytes(),
-        "lock": as_json(json.loads(lock.read_bytes()) | {"packages": {}}),
-        "glue": (packages / "pyodide/pyodide.asm.mjs").read_bytes(),
-        "python": (packages / "pyodide/pyodide.asm.wasm").read_bytes(),
-        **zips,
-        "course": pickle.dumps(course, protocol=5),
-        "highs-glue": (packages / "highs/build/highs.mjs").read_bytes(),
-        "highs": (packages / "highs/build/highs.wasm").read_bytes(),
-    }
+    waves = [  # a browser puts each to use while the next is downloading
+        {"bokeh": bundle.bokeh(), "opening": openings(home, library)},
+        {
+            "loader": (packages / "pyodide/pyodide.mjs").read_bytes(),
+            "lock": as_json(json.loads(lock.read_bytes()) | {"packages": {}}),
+            "glue": (packages / "pyodide/pyodide.asm.mjs").read_bytes(),
+            "python": (packages / "pyodide/pyodide.asm.wasm").read_bytes(),
+            "standard": zips["standard"],
+        },
+        {"libraries": zips["libraries"], "aplab": zips["aplab"]},
+        {
+            "course": pickle.dumps(course, protocol=5),
+            "highs-glue": (packages / "highs/build/highs.mjs").read_bytes(),
+            "highs": (packages / "highs/build/highs.wasm").read_bytes(),
+        },
+    ]
     report("Compressing")
-    files, listing = {}, {}
-    for name, content in contents.items():
-        compress = lzma.compress if name in XZ else DEFLATE
-        packed = compress(content) if name in OWN else archives.compressed(name, content, compress)
-        files[address := f"{name}-{folder.digest(packed)}.bin"] = packed
-        listing[name] = {"address": address, "size": len(packed)}
+    files, listing = {}, []
+    for wave, contents in enumerate(waves):
+        for name, content in contents.items():
+            packed = _compressed(name, content)
+            files[address := f"{name}-{folder.digest(packed)}.bin"] = packed
+            listing.append({"name": name, "address": address, "size": len(packed), "wave": wave})
     files["LICENSES.txt"] = notices(packages, wheels)
     files["offline.js"] = (FOLDER / "player" / "site" / "offline.js").read_bytes()
     files["index.html"] = _page({"files": listing, "worker": bundle.joined("site/worker")[0]})
     folder.write(output, files)
     return sum(map(len, files.values()))
+
+
+def _compressed(name: str, content: bytes) -> bytes:
+    compress = lzma.compress if name in XZ else DEFLATE
+    return compress(content) if name in OWN else archives.compressed(name, content, compress)
 
 
 def _page(site: dict[str, object]) -> bytes:

@@ -9,13 +9,16 @@ from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
+from jinja2 import ModuleLoader
 
 from aplab.app.features.lessons.format import Lesson
 from aplab.app.features.lessons.library import Library
 from aplab.app.hosts.handout import Player, writing_handout
 from aplab.app.model.setup import Setup
 from aplab.app.scene.frames import as_json
+from aplab.app.scene.markup import templates
 from aplab.app.session import Message, Session, page_features
+from aplab.assets import FOLDER
 from aplab.engine.solver import Program, Solution, solver
 
 SLICE = 0.02  # seconds of work between chances to take a message
@@ -44,6 +47,7 @@ class Course(NamedTuple):
 
 class Worker:
     def __init__(self, course: bytes, bokeh: bytes, highs: Highs) -> None:
+        templates.loader = ModuleLoader(FOLDER / "templates")  # which the build has compiled
         home, library, script = pickle.loads(course)
         write_handout = partial(writing_handout, player=lambda: Player(bokeh, script))
         self._session = Session(page_features(library, write_handout), home)

@@ -14,42 +14,50 @@ async function withCache(use) {
   }
 }
 
-// One after another, so that the first are in use while the last are still coming.
 /** @param {Site} site @param {import("./banner.js").Banner} banner @returns {SiteFiles} */
 export function loadFiles(site, banner) {
-  const total = Object.values(site.files).reduce((sum, { size }) => sum + size, 0);
+  const sum = (/** @type {number[]} */ sizes) => sizes.reduce((a, b) => a + b, 0);
   const megabytes = (/** @type {number} */ bytes) => Math.round(bytes / 1e6);
-  let done = 0;
+  const total = sum(site.files.map(({ size }) => size));
+  /** @type {Record<string, number>} */
+  const received = {};
+  /** @type {Record<string, Blob>} */
+  const blobs = {};
+  /** @type {Promise<unknown>[]} */
+  const saving = [];
 
   /** @param {SiteFile} file */
   async function load(file) {
-    let blob = await withCache(async (cache) => (await cache.match(file.address))?.blob());
-    while (!blob) {
-      try {
-        blob = await downloadFile(file, (bytes) =>
-          banner.say(`Loading Python: ${megabytes(done + bytes)} of ${megabytes(total)} MB`, (done + bytes) / total),
-        );
-        saved.push(withCache((cache) => cache.put(file.address, new Response(blob))));
-      } catch (error) {
-        await banner.ask("The download did not finish. Check your connection.", "Try again");
-        banner.say("Trying again…");
-        if (error === 404) location.reload(); // the site may have been rebuilt meanwhile
-      }
-    }
-    done += file.size;
-    return blob;
+    const kept = blobs[file.name] ?? (await withCache(async (cache) => (await cache.match(file.address))?.blob()));
+    blobs[file.name] =
+      kept ??
+      (await downloadFile(file, (bytes) => {
+        received[file.name] = bytes;
+        const done = sum(Object.values(received));
+        banner.say(`Loading Python: ${megabytes(done)} of ${megabytes(total)} MB`, done / total);
+      }));
+    received[file.name] = file.size;
+    if (!kept) saving.push(withCache((cache) => cache.put(file.address, new Response(blobs[file.name]))));
   }
 
-  /** @type {Promise<unknown>[]} */
-  const saved = [];
-  /** @type {Promise<any>} */
-  let last = Promise.resolve();
-  const files = Object.entries(site.files).map(([name, file]) => [name, (last = last.then(() => load(file)))]);
-  last.then(async () => {
-    await Promise.all(saved);
-    await withCache((cache) => keepForOffline(site, cache));
-  });
-  return Object.fromEntries(files);
+  /** @param {number} number @returns {Promise<void>} */
+  async function loadWave(number) {
+    const results = await Promise.allSettled(site.files.filter(({ wave }) => wave === number).map(load));
+    const failures = results.flatMap((result) => (result.status === "rejected" ? [result.reason] : []));
+    if (!failures.length) return;
+    await banner.ask("The download did not finish. Check your connection.", "Try again");
+    banner.say("Trying again…");
+    if (failures.includes(404)) location.reload(); // the site may have been rebuilt meanwhile
+    return loadWave(number);
+  }
+
+  /** @type {Promise<void>[]} */
+  const waves = [];
+  for (const { wave } of site.files) waves[wave] ??= Promise.resolve(waves[wave - 1]).then(() => loadWave(wave));
+  Promise.all(waves)
+    .then(() => Promise.all(saving))
+    .then(() => withCache((cache) => keepForOffline(site, cache)));
+  return Object.fromEntries(site.files.map(({ name, wave }) => [name, waves[wave].then(() => blobs[name])]));
 }
 
 /** @param {SiteFile} file @param {(bytes: number) => void} report */
@@ -78,7 +86,7 @@ async function downloadFile({ address, size }, report) {
 async function keepForOffline(site, cache) {
   const isThisBuild = async (/** @type {Response | undefined} */ page) => (await page?.text())?.includes(site.build);
   if (!(await isThisBuild(await cache.match(SITE_FOLDER)))) {
-    const wanted = Object.values(site.files).map(({ address }) => new URL(address, location.href).href);
+    const wanted = site.files.map(({ address }) => new URL(address, location.href).href);
     const present = (await cache.keys()).map(({ url }) => url);
     const page = await fetch(location.pathname, { cache: "no-cache" });
     if (!wanted.every((url) => present.includes(url)) || !(await isThisBuild(page.clone()))) return;

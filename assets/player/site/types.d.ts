@@ -1,6 +1,8 @@
 // What hosts/site/build.py tells the page, and what the page hears from a worker.
 
 interface SiteFile {
+  name: string;
+  wave: number;
   address: string;
   size: number;
 }
@@ -8,7 +10,7 @@ interface SiteFile {
 interface Site {
   build: string;
   worker: string;
-  files: Record<string, SiteFile>;
+  files: SiteFile[];
 }
 
 type SiteFiles = Record<string, Promise<Blob>>;
