@@ -206,10 +206,13 @@ def test_a_rebuilt_site_replaces_the_cached_one_and_leaves_its_neighbour_alone(
     assert set(cached(lab)) == {"/a/lab/", *files, *neighbours}
 
 
-@pytest.mark.parametrize("fault", ["failed", "cut"])
+@pytest.mark.parametrize("fault", ["failed", "cut", "damaged"])
 def test_a_broken_download_can_be_tried_again(visit, site, fault):
+    whole = next(site.folder.glob("libraries-*")).read_bytes()
+    body = whole[:1000] if fault == "cut" else whole[::-1]
+
     def spoil(route):
-        route.abort() if fault == "failed" else route.fulfill(body=b"only the start")
+        route.abort() if fault == "failed" else route.fulfill(body=body)
 
     lab = visit(site.address, prepare=lambda page: page.route("**/libraries-*", spoil, times=1))
     expect(lab.page.locator("#loading")).to_contain_text("did not finish")
@@ -261,7 +264,8 @@ def test_opened_as_a_file_it_says_what_to_do(visit, site):
 
 
 def test_it_works_inside_a_course_page_of_another_origin(visit, site, tmp_path):
-    frame = f'<iframe src="{site.address}" width="1200" height="700"></iframe>'
+    sandbox = "allow-scripts allow-same-origin allow-forms allow-downloads"
+    frame = f'<iframe src="{site.address}" sandbox="{sandbox}" width="1200" height="700"></iframe>'
     (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
     with file_server(tmp_path) as course:
         lab = visit(f"http://127.0.0.1:{course.port}/", prepare=lambda page: None)

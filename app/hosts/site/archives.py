@@ -61,12 +61,12 @@ def affinity_lab() -> Files:
 def compiled(name: str, files: Files, packages: Path, report: Report) -> bytes:
     """A zip of bytecode, which only Pyodide's own Python can make. Without Node, of sources."""
     if not (node := shutil.which("node")):
-        report(f"Without Node.js, the {name} files stay uncompiled: the site starts more slowly")
+        report(f"Not compiling {name}: without Node.js, the site starts more slowly")
         return zipped(files)
     compiler = FOLDER / "player" / "site" / "compile.mjs"
 
     def fill(folder: Path) -> None:
-        report(f"Compiling the {name} files")
+        report(f"Compiling {name}")
         with ZipFile(BytesIO(sources)) as archive:
             archive.extractall(tree := folder / "tree")
         run("node", [node, compiler, (packages / "pyodide/pyodide.mjs").resolve().as_uri(), tree])

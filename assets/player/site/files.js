@@ -77,8 +77,16 @@ async function downloadFile({ address, size }, report) {
     report((bytes += chunk.value.length));
   }
   clearTimeout(watchdog);
-  if (bytes !== size) throw new Error("cut short");
-  return new Blob(chunks);
+  const blob = new Blob(chunks);
+  if (bytes !== size || !address.includes(await digest(blob))) throw new Error("cut short or damaged");
+  return blob;
+}
+
+// A damaged file would stay in the cache. Over plain HTTP there is no digest, but no cache either.
+/** @param {Blob} blob */
+async function digest(blob) {
+  const hash = (await crypto.subtle?.digest("SHA-256", await blob.arrayBuffer())) ?? new ArrayBuffer(0);
+  return [...new Uint8Array(hash.slice(0, 8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 // The page goes in last and older files go out after it, so the cache always holds one whole build.
