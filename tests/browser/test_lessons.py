@@ -107,5 +107,6 @@ def test_two_tabs_keep_each_others_progress(lab):
     other.panel.get_by_text("Responsibility").first.click()
     other.press("Next")
     lab.press("Start lesson 1", "Next")
-    lessons = lab.page.evaluate("JSON.parse(localStorage['aplab.progress']).lessons")
+    key = "Object.keys(localStorage).find((key) => key.startsWith('aplab.progress'))"
+    lessons = lab.page.evaluate(f"JSON.parse(localStorage[{key}]).lessons")
     assert [lessons[key]["card"] for key in ("1-exemplars", "2-responsibility")] == [1, 1]
