@@ -25,7 +25,7 @@ THROTTLED = {
 LIVE = "document.querySelector('#loading[hidden]') && performance.now()"
 BYTES = """pattern => performance.getEntries().filter(({ name }) => RegExp(pattern).test(name))
     .reduce((sum, { transferSize = 0 }) => sum + transferSize, 0)"""
-TARGETS = {"Slider": 50, "Selection": 50, "Play": 59, "Explore map": 3000}  # at 25 points
+TARGETS = {"Slider": 50, "Selection": 50, "Play": 60, "Explore map": 3000}  # at 25 points
 
 
 class Tab:
@@ -40,6 +40,10 @@ class Tab:
         pages = (each for each in started if "--type=renderer" in " ".join(each.cmdline()))
         return max(pages, key=lambda each: each.memory_info().rss)
 
+    def memory(self) -> float:
+        """Without the browser's own code, which all pages share."""
+        return self.process.memory_full_info().uss / MEGABYTE
+
     def wait_until_idle(self, patience: float = 120) -> None:
         process, end = self.process, time.monotonic() + patience
         while process.cpu_percent(0.15) > 20 and time.monotonic() < end:
@@ -51,7 +55,7 @@ def measure(quick: bool) -> Iterator[Row]:
         build_site(Path(root, "default"))
         for network in (None, THROTTLED):
             yield from loading(browser, f"{server.address}default/", network, 3 if quick else 5)
-        for size in (25,) if quick else (25, 300, 2000):
+        for size in (25,) if quick else (25, 2000):
             with points_file(size) as file:
                 build_site(Path(root, str(size)), file, "--damping", damping_for(size))
             yield from using(browser, Tab(f"{server.address}{size}/"), size)
@@ -86,10 +90,12 @@ def loading(browser: Browser, address: str, network: dict | None, repeats: int) 
 def using(browser: Browser, tab: Tab, size: int) -> Iterator[Row]:
     driver = Ours(browser, tab)
     driver.page.wait_for_function(LIVE)
+    driver.rest()
+    most = 300 if size == 25 else None
+    yield Row("Site: memory once live", size, tab.memory(), unit="MB", target=most)
     for work, (value, unit) in gestures(driver, size, 5 if size < 1000 else 1):
         target = TARGETS.get(work) if size == 25 else None
         if work != "Downloaded":
             yield Row(f"Site: {work}", size, value, None, unit, "", target, unit == FPS)
-    private = tab.process.memory_full_info().uss / MEGABYTE
-    yield Row("Site: private memory", size, private, unit="MB", target=300 if size == 25 else None)
+    yield Row("Site: memory after all this", size, tab.memory(), unit="MB", target=most)
     driver.page.context.close()

@@ -21,7 +21,7 @@ from aplab.app.session import Message, Session, page_features
 from aplab.assets import FOLDER
 from aplab.engine.solver import Program, Solution, solver
 
-SLICE = 0.02  # seconds of work between chances to take a message
+SLICE = 0.008  # seconds of work between chances to take a message
 
 Highs = Callable[[dict[str, object], float], tuple[Sequence[float], bool, float]]
 

@@ -2,6 +2,16 @@
 
 import { solve } from "./highs.js";
 
+const XZ = `
+import io, lzma, site, zipfile
+from pyodide.ffi import to_js
+
+def install(packed):
+    zipfile.ZipFile(io.BytesIO(lzma.decompress(packed.to_bytes()))).extractall(site.getsitepackages()[0])
+
+def unpack(packed):
+    return to_js(lzma.decompress(packed.to_bytes()))
+`;
 const AS_WASM = { headers: { "Content-Type": "application/wasm" } }; // or it would not compile as it streams
 
 /** @type {Record<string, {blob: Promise<Blob>, deliver: (blob: Blob) => void}>} */
@@ -53,21 +63,11 @@ async function start() {
   self.fetch = (url) => answers[String(url).replace(/.*\//, "")];
   const [{ loadPyodide }, glue] = await Promise.all(["loader", "glue"].map(imported));
   const python = await loadPyodide({ indexURL: "file:///", createPyodideModule: glue.default });
-  const { decompress } = python.pyimport("lzma");
-  const extractDir = python.pyimport("site").getsitepackages()[0];
-
-  /** @param {string} name @returns {Promise<Uint8Array<ArrayBuffer>>} */
-  async function fromXz(name) {
-    const packed = python.toPy(await asSent(name));
-    const content = decompress(packed);
-    const bytes = content.toJs();
-    for (const proxy of [packed, content]) proxy.destroy();
-    return bytes;
-  }
-
-  for (const name of ["libraries", "aplab"]) python.unpackArchive(await fromXz(name), "zip", { extractDir });
+  const xz = python.toPy({});
+  python.runPython(XZ, { globals: xz });
+  for (const name of ["libraries", "aplab"]) xz.get("install")(await asSent(name));
   const { Worker } = python.pyimport("aplab.app.hosts.site.worker");
-  answers["highs.wasm"] = fromXz("highs").then((bytes) => new Response(bytes, AS_WASM));
+  answers["highs.wasm"] = asSent("highs").then((packed) => new Response(xz.get("unpack")(packed), AS_WASM));
   const highs = await (await imported("highs-glue")).default({ locateFile: String });
   const [course, bokeh] = await Promise.all([bytes("course"), asSent("bokeh")]);
   /** @type {(program: any, seconds: number) => unknown} */

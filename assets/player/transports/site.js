@@ -97,7 +97,8 @@ class SiteTransport {
     }
     if (message.do && message.do !== "arrive" && this.owesSize) {
       this.owesSize = false;
-      this.post({ do: "resize", arguments: this.lab.size });
+      const fits = JSON.stringify(this.lab.size) === JSON.stringify(this.opening?.size);
+      if (!fits) this.post({ do: "resize", arguments: this.lab.size });
     }
     this.post(message);
   }
