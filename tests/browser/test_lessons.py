@@ -108,7 +108,8 @@ def test_two_tabs_keep_each_others_progress(lab):
     other.panel.get_by_text("Responsibility").first.click()
     other.press("Next")
     lab.press("Take the one-minute tour", "Next")
-    lessons = lab.page.evaluate("JSON.parse(localStorage['aplab.progress']).lessons")
+    key = "Object.keys(localStorage).find((key) => key.startsWith('aplab.progress'))"
+    lessons = lab.page.evaluate(f"JSON.parse(localStorage[{key}]).lessons")
     assert [lessons[key]["card"] for key in ("0-tour", "2-responsibility")] == [1, 1]
 
 
