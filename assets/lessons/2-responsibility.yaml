@@ -1,6 +1,7 @@
 format: 1
 title: Responsibility
 summary: "The first message: “you suit me”."
+edition: 1
 focus: true
 cards:
   - title: Better than my next option?

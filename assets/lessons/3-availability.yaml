@@ -1,6 +1,7 @@
 format: 1
 title: Availability
 summary: "The reply: “others back me”."
+edition: 1
 focus: true
 cards:
   - title: The candidate replies

@@ -44,7 +44,7 @@ def open_lesson(lab, title):
 
 def expect_optimum(lab, points):
     lab.open_tab("Explore")
-    lab.press("Beat it")
+    lab.press("How good is it?")
     expect(lab.panel).to_contain_text("proved by an exact solver")
     shown = lab.panel.locator(".net_similarity td").last.inner_text()
     best = optimum(AffinityPropagation(points).problem).net_similarity
@@ -129,7 +129,7 @@ def test_play_goes_on_and_changes_made_meanwhile_are_applied(visit, site):
         site.address, prepare=lambda page: page.route("**/python-*", lambda r: held.append(r))
     )
     lab.settle()
-    lab.choose("Speed", "Speed 1/s")
+    lab.choose("Speed", "Slow motion")
     lab.press("Play")
     lab.page.get_by_label("Damping slider").fill("0.9")
     lab.page.get_by_role("tab", name="Matrices").click()

@@ -157,6 +157,7 @@ class Lesson(Part):
     format: int
     title: Text
     summary: Text
+    edition: NonNegativeInt = 0  # raised when cards are rewritten
     focus: bool = False  # show only the controls that each card needs
     cards: tuple[Card, ...] = Field(min_length=1)
 

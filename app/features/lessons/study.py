@@ -31,6 +31,7 @@ class Attempt:
     meter: str = ""
     tab: Tab | None = None  # where the student was last seen
     sender_had_answered: bool | None = None  # set for a moment by a link
+    is_rewritten: bool = False  # since that link was made, so that its view no longer fits
 
     @property
     def is_answered(self) -> bool:
@@ -101,6 +102,9 @@ def watch(state: State) -> None:
     """Keep up with what the student does in the rest of the app."""
     if (attempt := open_attempt(state)) is None:
         return
+    if attempt.is_rewritten:
+        open_card(state, attempt.key, attempt.exercise)
+        return watch(state)
     exercise, asked_at = attempt.exercise, attempt.exercise.place(False)
     if exercise.quiz and not attempt.is_answered:
         # A link made after answering shows the explanation's moment, not the question's.
@@ -147,6 +151,7 @@ def save(state: State) -> dict[str, Any]:
     if (attempt := open_attempt(state)) is None:
         return {}
     where = {"card": attempt.exercise.index, "variation": attempt.exercise.variation}
+    where["edition"] = attempt.exercise.lesson.edition
     return {"lesson": {"key": attempt.key, **where, "answered": attempt.is_answered}}
 
 
@@ -165,3 +170,4 @@ def restore(state: State, saved: Mapping[str, Any]) -> None:
     )
     if attempt := open_attempt(state):
         attempt.sender_had_answered = where.get("answered", False)
+        attempt.is_rewritten = where.get("edition", 0) != first.lesson.edition

@@ -72,6 +72,7 @@ class Lesson(Record):
     card: NonNegativeInt = 0
     variation: NonNegativeInt = 0
     answered: bool = False
+    edition: NonNegativeInt = 0
     own_work: Work | None = None  # what leaving the lesson gives back
 
 
