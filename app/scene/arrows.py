@@ -9,7 +9,6 @@ from aplab.engine.arrays import Flags, Floats, Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
 
 from .moment import Moment
-from .rings import outer_radii
 from .stage import Columns, table
 
 MOST_SENDERS = 150  # beyond this, only evenly spaced points show their arrows
@@ -83,8 +82,9 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
     else:
         chosen = zip(senders.tolist(), now.choices[senders].tolist(), strict=True)
         # An exemplar may still be voting for another: when undamped, they all do by turns.
-        leaders = np.intersect1d(senders, now.exemplars)
-        votes = [pair for pair in _best_candidates(now.r[leaders], leaders, 1) if now.r[pair] > 0]
+        leaders = senders[now.choices[senders] == senders]
+        sent = now.r[leaders]
+        votes = _best_candidates(np.where(sent > 0, sent, -np.inf), leaders, 1)
         r = dict.fromkeys([*chosen, *votes], emphasis)
         a = dict(r)
 
@@ -162,7 +162,7 @@ def _curves(
 ) -> tuple[Floats, ...]:
     """Quadratic curves that bend to their right and stop short of the markers."""
     spot = moment.stage.xy @ np.array([1, 1j])  # as complex numbers, a turn is a product
-    radius = outer_radii(moment) + 0.5
+    radius = moment.reach + 0.5
     p, q = spot[start], spot[end]
     span = np.maximum(np.abs(q - p), 1e-6)
     # Between close neighbours only a wide arc leaves anything to see.

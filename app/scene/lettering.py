@@ -1,5 +1,6 @@
 """The words on the stage: names, roles, the leading rings' shares and the selected numbers."""
 
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from .arrows import ARROW_COLUMNS, SELECTED
 from .moment import Moment
 from .palette import AVAILABILITY, INK, RESPONSIBILITY_TEXT
 from .placing import Placing, TextRow
-from .rings import outer_radii
 from .roles import Role
 from .stage import LEGIBLE, Columns, table
 
@@ -24,12 +24,12 @@ KINDS = {"responsibility": ("r", RESPONSIBILITY_TEXT), "availability": ("a", AVA
 
 def lettering(moment: Moment, roles: dict[int, Role], arrows: dict[str, Any]) -> dict[str, Columns]:
     """Names heed only the points and the selection, so that they hold still while arrows change."""
-    xy, reach, placing = moment.stage.xy, outer_radii(moment), Placing(moment.stage)
+    xy, reach, placing = moment.stage.xy, moment.reach, Placing(moment.stage)
     if len(xy) <= 300:  # a denser crowd has no gaps to find
         placing.avoid(xy, 0.85 * reach[:, None])
     tags: list[tuple[Floats, float, str, str, bool]] = []
     curves = {kind: _curves(columns) for kind, columns in arrows.items()}
-    for kind, (symbol, colour) in KINDS.items():
+    for kind, (symbol, colour) in KINDS.items() if moment.view.selection else ():
         for row in np.flatnonzero(np.equal(arrows[kind]["alpha"], SELECTED)):
             placing.avoid_curves(curves[kind][[row]])
             value = arrows[kind]["tip"][row].rpartition(" = ")[2]
@@ -39,7 +39,7 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: dict[str, Any]) ->
     for k in moment.contenders[:MOST_SHARES].tolist() if not roles else ():
         if moment.shows_messages and moment.backing[k] >= SHARE_WORTH_SAYING:
             tags.append((xy[k], reach[k] + 2, moment.percentage(k), INK, False))
-    for kind in KINDS if tags else ():
+    for kind in KINDS if tags and (roles or len(xy) <= NAMED_BESIDE_UP_TO) else ():
         placing.avoid_curves(curves[kind][np.greater(arrows[kind]["alpha"], 0.3)])
     for tag in sorted(tags, key=lambda tag: not tag[-1]):
         beside += placing.beside(*tag)
@@ -56,21 +56,26 @@ def _names(
 ) -> tuple[list[TextRow], list[TextRow]]:
     """Short names go inside the markers, long ones beside. In a crowd, only those that matter."""
     names, radius, xy = moment.names, moment.stage.radius, moment.stage.xy
-    exemplars, reach = moment.clustering.exemplars.tolist(), outer_radii(moment)
+    exemplars = moment.clustering.exemplars.tolist()
     leading = exemplars if len(exemplars) <= MOST_NAMED_EXEMPLARS else []
     is_short = max(map(len, names)) <= 2 and moment.run.dataset.look != "images"
     everyone = radius >= LEGIBLE if is_short else len(names) <= NAMED_BESIDE_UP_TO
     singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
-    inside: list[TextRow] = []
+    named = list(dict.fromkeys([*singled_out, *leading, *range(len(names) * everyone)]))
+    size, inside = max(10.5, radius * 1.2), []
+    lettered = _uncovered(moment, named if everyone else leading, size) if is_short else []
+    for i, (x, y) in zip(lettered, xy[lettered].round(1).tolist(), strict=True):
+        inside.append((x, y - 0.5, names[i], "white", round(size / len(names[i]) ** 0.25, 1)))
     beside: list[TextRow] = []
-    # The later of two points is drawn over the earlier.
-    for i in dict.fromkeys([*singled_out, *leading, *reversed(range(len(names) * everyone))]):
-        x, y = xy[i].round(1).tolist()
-        if is_short and (everyone or i in leading):
-            size = max(10.5, radius * 1.2) * (1 if len(names[i]) == 1 else 0.85)
-            if all(abs(x - row[0]) > size or abs(y - row[1]) > size for row in inside):
-                inside.append((x, y - 0.5, names[i], "white", round(size, 1)))
-                continue
+    for i in filterfalse(set(lettered).__contains__, named):
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
-        beside += placing.beside(xy[i], reach[i] + 3, names[i], INK, is_essential)
+        beside += placing.beside(xy[i], moment.reach[i] + 3, names[i], INK, is_essential)
     return inside, beside
+
+
+def _uncovered(moment: Moment, points: list[int], size: float) -> list[int]:
+    """Of points that overlap, the one drawn last: an exemplar, or else the later."""
+    order = np.array(sorted(points, key=lambda i: (i in moment.colours, i)), dtype=int)
+    spots = moment.stage.xy[order] @ np.array([1, 1j])
+    is_covered = np.triu(np.abs(spots[:, None] - spots) < size, 1).any(axis=1)
+    return sorted(order[~is_covered].tolist())

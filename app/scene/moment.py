@@ -99,6 +99,20 @@ class Moment:
         running = np.flatnonzero((self.leaders == NOBODY) & (self.backing >= 0.01))
         return running[np.argsort(-self.backing[running], kind="stable")]
 
+    @cached_property
+    def exemplar_side(self) -> float:
+        """Hundreds of exemplars have to be as small as their members."""
+        least = 17 if len(self.clustering.exemplars) <= 60 else 0
+        return max(self.stage.radius * (4 if self.run.dataset.look == "images" else 1.9), least)
+
+    @cached_property
+    def reach(self) -> Floats:
+        """Each point's radius on the stage, ring and all."""
+        marker = self.stage.radius * (1.7 if self.run.dataset.look == "images" else 1)
+        radii: Floats = np.full(len(self.names), marker)
+        radii[self.clustering.exemplars] = 0.707 * self.exemplar_side
+        return radii + (self.stage.ring_width + 0.5)
+
     def percentage(self, k: int) -> str:
         return f"{int(100 * self.backing[k])}%"
 

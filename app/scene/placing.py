@@ -8,6 +8,7 @@ from .stage import Stage
 
 TEXT_SIZE = 13
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+OUTWARDS = SIDES / np.hypot(*SIDES.T)[:, None]
 GRAZE = 25  # square pixels that a text may cover unnoticed
 ALONG_A_CURVE = np.array([((1 - t) ** 2, 2 * t * (1 - t), t**2) for t in np.linspace(0, 1, 13)])
 
@@ -31,14 +32,14 @@ class Placing:
     ) -> list[TextRow]:
         """The text on the freest side of a spot. Without room it is left out, unless essential."""
         half = np.array([3.9 * len(text) + 1, TEXT_SIZE / 2 + 0.5])
-        places = spot + SIDES * half + SIDES / np.hypot(*SIDES.T)[:, None] * gap
+        places = spot + SIDES * half + OUTWARDS * gap
         places = places.clip(half, np.maximum(half, self._stage.size - half))
-        low = np.maximum(places[:, None] - half, self._taken[:, :2])
-        high = np.minimum(places[:, None] + half, self._taken[:, 2:4])
-        covered = (high - low).clip(0).prod(axis=2) @ self._taken[:, 4]
+        (x, y), (left, bottom, right, top, weight) = places.T[:, :, None], self._taken.T
+        across = np.minimum(x + half[0], right) - np.maximum(x - half[0], left)
+        up = np.minimum(y + half[1], top) - np.maximum(y - half[1], bottom)
+        covered = (np.maximum(across, 0) * np.maximum(up, 0)) @ weight
         if covered.min() > GRAZE and not is_essential:
             return []
         place = places[covered.argmin()]
         self.avoid(place[None], half, weight=30)
-        x, y = place.round(1).tolist()
-        return [(x, y, text, colour, TEXT_SIZE)]
+        return [(round(float(place[0]), 1), round(float(place[1]), 1), text, colour, TEXT_SIZE)]

@@ -8,7 +8,7 @@ from .lettering import lettering
 from .moment import Moment
 from .names import full_names
 from .palette import INK
-from .rings import ballots, exemplar_side, outer_radii
+from .rings import ballots
 from .roles import Role, own_preferences
 from .stage import Columns, table
 
@@ -52,9 +52,9 @@ def _markers(moment: Moment, selected: dict[int, Role]) -> dict[str, list[object
         "y": y,
         "marker": np.where(is_exemplar | is_picture, "square", "circle"),
         "angle": np.where(is_exemplar, 0.785, 0.0),
-        "size": np.where(is_exemplar, exemplar_side(moment), side).round(1),
+        "size": np.where(is_exemplar, moment.exemplar_side, side).round(1),
         "edge": np.where(is_exemplar, INK, "white"),
-        "width": np.where(is_exemplar, exemplar_side(moment) / 11, min(1, radius / 6)).round(1),
+        "width": np.where(is_exemplar, moment.exemplar_side / 11, min(1, radius / 6)).round(1),
         "alpha": alpha,
     }
     colours = [moment.colours.get(k, UNDECIDED) for k in moment.leaders.tolist()]
@@ -72,16 +72,17 @@ def _tips(moment: Moment) -> list[str]:
         if moment.decided == moment.iteration and len(names) <= MOST_DETAILED_TIPS:
             cells = np.arange(len(names)), choices
             totals = (moment.now.a[cells] + moment.now.r[cells]).tolist()
+            shares = (100 * moment.backing).astype(int).tolist()
             tips = [
                 f"{tip}: a + r = {moment.number(total)}"
-                + (f"\nIt has {moment.percentage(i)} of the votes it needs" if i != k else "")
-                for i, (tip, total, k) in enumerate(zip(tips, totals, choices, strict=True))
+                + (f"\nIt has {share}% of the votes it needs" if share < 100 else "")
+                for tip, total, share in zip(tips, totals, shares, strict=True)
             ]
     return [f"{t}\n{s}" for t, s in zip(tips, sentences, strict=True)] if sentences else tips
 
 
 def _halos(moment: Moment, roles: dict[int, Role]) -> Columns:
-    xy, sizes = moment.stage.xy.round(1), (2 * outer_radii(moment) + 4).round(1)
+    xy, sizes = moment.stage.xy.round(1), (2 * moment.reach + 4).round(1)
     rows = [(*xy[i].tolist(), sizes[i], role.colour, 2) for i, role in roles.items()]
     return table(("x", "y", "size", "colour", "width"), rows)
 

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from aplab.engine.arrays import Floats
-
 from .moment import Moment
 from .palette import INK
 from .stage import Columns
@@ -14,34 +12,15 @@ TOP, WHOLE_TURN, OPEN_TURN = 1.57, 6.28, 6.0  # a ring that is nearly full still
 OUT_OF_THE_RACE = "#9aa4b2"
 
 
-def ring_width(moment: Moment) -> float:
-    return round(max(2.0, 0.36 * moment.stage.radius), 1)
-
-
-def outer_radii(moment: Moment) -> Floats:
-    """How far each point reaches, ring and all."""
-    radius, exemplars = moment.stage.radius, moment.clustering.exemplars
-    is_picture = moment.run.dataset.look == "images"
-    reach: Floats = np.full(len(moment.names), radius * (1.7 if is_picture else 1))
-    reach[exemplars] = 0.707 * exemplar_side(moment)
-    return reach + ring_width(moment) + 0.5
-
-
-def exemplar_side(moment: Moment) -> float:
-    """Hundreds of exemplars have to be as small as their members."""
-    least = 17 if len(moment.clustering.exemplars) <= 60 else 0
-    return max(moment.stage.radius * (4 if moment.run.dataset.look == "images" else 1.9), least)
-
-
 def ballots(moment: Moment) -> Columns:
-    count, width = len(moment.names), ring_width(moment)
+    count, width = len(moment.names), moment.stage.ring_width
     is_crowded = count > MOST_RINGS or moment.run.dataset.look == "images"
     wearers = (
         moment.contenders[: min(count // 8, MOST_CONTENDERS)] if is_crowded else np.arange(count)
     )
     wearers = wearers if moment.shows_messages else wearers[:0]
     x, y = moment.stage.xy[wearers].round(1).T
-    radius = (outer_radii(moment)[wearers] - width / 2).round(1)
+    radius = (moment.reach[wearers] - width / 2).round(1)
     turns = np.where(moment.backing[wearers] == 1, WHOLE_TURN, OPEN_TURN)
     colours = dict.fromkeys([] if moment.explanation else moment.contenders.tolist(), INK)
     colours |= moment.colours

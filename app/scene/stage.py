@@ -33,6 +33,10 @@ class Stage:
             self.radius = float(np.clip(np.median(gaps) // 3, LEGIBLE, self.radius))
 
     @property
+    def ring_width(self) -> float:
+        return round(max(2.0, 0.36 * self.radius), 1)
+
+    @property
     def window(self) -> tuple[float, float, float]:
         return float(self._centre[0]), float(self._centre[1]), float(self.size[0] / self.zoom)
 

@@ -3,6 +3,8 @@
 import html
 import json
 import re
+import zlib
+from base64 import urlsafe_b64encode
 from collections import Counter
 
 import numpy as np
@@ -409,3 +411,20 @@ def test_the_tour_takes_a_minute_and_has_no_formula():
     tour = LESSONS["0-tour"].cards
     assert sum(card.seconds for card in tour) == 60
     assert not any("`" in card.text or card.ask for card in tour)
+
+
+def test_a_link_from_an_earlier_edition_opens_the_card_as_it_is_now(visitor):
+    scene = {
+        "data": {"key": "line"},
+        "preference": -20.0,
+        "damping": 0.5,
+        "point": 3,
+        "candidate": 4,
+    }
+    scene["lesson"] = {"key": "2-responsibility", "card": 1}
+    packed = urlsafe_b64encode(zlib.compress(json.dumps(scene).encode())).decode().rstrip("=")
+    link = f"v1/{packed}/1-1"
+    assert visitor.do("arrive", width=800, height=420, stored={"link": link}) is None
+    assert "Drag Dale" in card_text(visitor)
+    assert "no longer shows" not in card_text(visitor)
+    assert "Dale" in visitor.state.dataset.names

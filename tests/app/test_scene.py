@@ -139,7 +139,7 @@ def test_letters_stand_for_long_names(new_visitor):
     names = tuple(f"Department of {subject}" for subject in ("History", "Physics", "Music"))
     visitor = new_visitor(Setup(Dataset("", names, np.eye(3)[:, :2]), Settings()))
     sources = visitor.frame(0)["sources"]
-    assert sorted(sources["labels"]["text"]) == ["A", "B", "C"]
+    assert sources["labels"]["text"] == ["A", "B", "C"]
     assert sources["points"]["tip"][1] == "B · Department of Physics"
 
 

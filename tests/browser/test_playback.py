@@ -23,7 +23,7 @@ def test_it_opens_ready_and_invites_the_first_step(lab):
     expect(lab.status).to_have_text("Ready")
     expect(lab.iteration).to_have_text("Iteration 0")
     expect(lab.caption).to_contain_text("Press Play")
-    assert sorted(lab.drawn("labels")["text"]) == list(OPENING.names)
+    assert lab.drawn("labels")["text"] == list(OPENING.names)
 
 
 def test_step_back_end_and_reset_follow_the_engine(lab):
