@@ -4,7 +4,7 @@ from collections import defaultdict
 import msgspec
 import pytest
 
-from aplab.app.features.lessons.study import restore, save
+from aplab.app.features.lessons.study import Study, restore, save
 from aplab.app.hosts.handout import writing_handout
 from aplab.app.model.view import Phase
 from aplab.app.scene.frames import Frames, as_json, position_of
@@ -56,7 +56,9 @@ class Visitor:
         return msgspec.json.decode(Frames(run, self.state.view).packed(position))
 
     def open_card(self, key, card, variation=0):
-        restore(self.state, {"lesson": {"key": key, "card": card, "variation": variation}})
+        edition = getattr(self.state.part(Study).library.lessons.get(key), "edition", 0)
+        where = {"key": key, "card": card, "variation": variation, "edition": edition}
+        restore(self.state, {"lesson": where})
 
     @property
     def card(self):
