@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aplab.app.model.view import Phase
+from aplab.engine import Status
 from aplab.engine.arrays import Flags, Floats, Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
 
@@ -15,6 +16,7 @@ MOST_SENDERS = 150  # beyond this, only evenly spaced points show their arrows
 TWO_EACH_UP_TO = 40
 MOST_SELECTED = 30
 FADED, RELATED, PLAIN, SELECTED = 0.13, 0.6, 0.9, 1.0
+SWINGING = (Status.OSCILLATING, Status.DID_NOT_CONVERGE)
 
 ARROW_COLUMNS = ("x0", "y0", "cx", "cy", "x1", "y1", "width", "alpha", "angle", "head")
 Picked = dict[tuple[int, int], float]  # (i, k) → emphasis
@@ -81,8 +83,9 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
         )
     else:
         chosen = zip(senders.tolist(), now.choices[senders].tolist(), strict=True)
-        # An exemplar may still be voting for another: when undamped, they all do by turns.
-        leaders = senders[now.choices[senders] == senders]
+        # In a swinging run all may choose themselves, while their votes come and go.
+        is_swinging = moment.status in SWINGING or len(now.exemplars) == len(moment.names)
+        leaders = senders[(now.choices[senders] == senders) & is_swinging]
         sent = now.r[leaders]
         votes = _best_candidates(np.where(sent > 0, sent, -np.inf), leaders, 1)
         r = dict.fromkeys([*chosen, *votes], emphasis)

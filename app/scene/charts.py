@@ -66,7 +66,7 @@ def changes(run: Run) -> Markup:
         gained = np.flatnonzero(records[iteration].is_exemplar > records[iteration - 1].is_exemplar)
         names = [short_names(run.dataset.names)[k] for k in gained[:4].tolist()]
         colour = run.colours.of(gained)[gained[0]] if len(gained) == 1 else INK
-        label = " ".join(names) if len(gained) < 4 else f"+{len(gained)}"
+        label = " ".join(names)
         has_room = not told or not marks or told.spots[iteration] - told.spots[marks[-1][0]] > 0.025
         marks.append((iteration, label if len(label) < 4 and has_room else "", colour, len(gained)))
     chart = (

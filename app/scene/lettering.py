@@ -33,6 +33,8 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: dict[str, Any]) ->
         for row in np.flatnonzero(np.equal(arrows[kind]["alpha"], SELECTED)):
             placing.avoid_curves(curves[kind][[row]])
             value = arrows[kind]["tip"][row].rpartition(" = ")[2]
+            is_a_no = symbol == "r" and value.startswith("−")
+            value += ": no vote" * is_a_no
             tags.append((MIDDLE @ curves[kind][row], 6, f"{symbol} = {value}", colour, True))
     inside, beside = _names(moment, roles, placing)
     tags += [(xy[i], reach[i] + 4, *role) for i, role in roles.items() if role.tag]

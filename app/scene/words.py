@@ -13,6 +13,8 @@ from aplab.engine.notation import counted
 
 from .moment import Moment
 
+LOOK_BACK = " Press Back a few times to see the messages change."
+
 
 def status_text(moment: Moment) -> str:
     exemplars = counted(
@@ -39,7 +41,9 @@ def caption(moment: Moment) -> str:
     if moment.shows_refinement:
         return _refinement(moment)
     if moment.status is Status.DID_NOT_CONVERGE:
-        return f"No agreement after {moment.iteration:,} iterations.{_left_out(moment)}"
+        return (
+            f"No agreement after {moment.iteration:,} iterations.{_left_out(moment) or LOOK_BACK}"
+        )
     why = moment.explanation
     if isinstance(why, Responsibility):
         return _one_responsibility(why)
@@ -160,9 +164,11 @@ def _one_availability(why: Availability) -> str:
         return f"{candidate} needs no help from {me}, so it is fully available."
     if why.raw == 0:
         return f"{candidate} now needs no help from {me}{_lag(why, 'a', True)}."
-    short = why.number(-why.value)
+    short = f"With {votes} from others, {candidate} is {why.number(-why.raw)} short"
+    if why.number(why.raw) == why.number(why.value):
+        return f"{short} of being fully available to {me}."
     return (
-        f"With {votes} from others, {candidate} is {short} short of being fully available to {me}."
+        f"{short}; after damping it sends {why.cell('a', why.i, why.k)} = {why.number(why.value)}."
     )
 
 

@@ -28,7 +28,7 @@ cards:
     seconds: 7
     show: {tab: lessons, iteration: 1, phase: responsibility}
     text: |
-      Every village does the same. The clearer its choice, the wider its arrow.
+      Every village does the same. The clearer its choice, the wider its arrow. A faint arrow is a no.
 
       Birch gets three votes.
     claims: ["r(Cedar,Birch) > 0", "r(Dale,Birch) > 0", "r(Elm,Birch) < 0"]
@@ -45,7 +45,7 @@ cards:
     seconds: 8
     show: {tab: lessons, iteration: 2}
     text: |
-      Good news wins more votes in the next round.
+      A hopeful reply wins a village more votes in the next round.
 
       Each **ring** shows the votes a village has, out of those it needs for a shop.
     claims: [clusters_now = 0]

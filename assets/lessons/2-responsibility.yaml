@@ -28,13 +28,13 @@ cards:
       Dale is rating Elm. Its rival, {rival(Dale,Elm)}, is much closer, so the gap is negative: no vote.
     ask:
       kind: goal
-      prompt: Drag Dale until it votes for Elm. Watch the bars.
+      prompt: Drag Dale until it votes for Elm. Watch the gap.
       goal: ["r(Dale,Elm) > 0"]
       meter: "The gap is {r(Dale,Elm)}, and the rival is {rival(Dale,Elm)}."
       hint: Elm has to be closer to Dale than any other village is.
       solution: {move: {Dale: [8, 2]}}
       then: |
-        Elm now beats {rival(Dale,Elm)} by {r(Dale,Elm)}. Only a point’s favourite gets a vote.
+        Elm now beats Dale’s next best option by {r(Dale,Elm)}. Only a point’s favourite gets a vote.
     claims: ["r(Dale,Elm) < 0"]
 
   - title: Your turn
@@ -102,7 +102,7 @@ cards:
       So a rival’s bar grows by its `a`, in blue. The candidate itself still counts with `s` alone.
     ask:
       kind: choice
-      prompt: C’s vote for B was {old_r(C,B)}. What happens to it?
+      prompt: After damping, C’s vote for B was {old_r(C,B)}. What happens to it?
       options:
         - text: It grows
           when: r(C,B) > old_r(C,B)

@@ -104,7 +104,7 @@ cards:
     claims: ["s(D,E) > s(D,B)"]
 
   - title: A note to self
-    show: {iteration: 1, phase: availability, point: B, candidate: B, highlight: [panel]}
+    show: {iteration: 2, phase: availability, point: B, candidate: B, highlight: [panel]}
     text: |
       A candidate also tells itself how much support it has. `a(B,B)` is just the sum of its
       votes, with no own case and no cap.

@@ -57,7 +57,7 @@ def check_responsibility(truth, i, k, caption, why):
     assert f"= {truth.show(raw)} Damped" in why
     assert why.endswith(f"= {truth.show(damped)}")
     for name, s, a, offer in re.findall(
-        rf"(\w+)(?: itself)?(?: · rival)? ({NUMBER}) ({NUMBER}) ({NUMBER})", why
+        rf"(\w+)(?: itself)?(?: ?: rival)? ({NUMBER}) ({NUMBER}) ({NUMBER})", why
     ):
         j = names.index(name)
         assert all(
@@ -81,7 +81,8 @@ def check_availability(truth, i, k, caption, why):
     if count := re.search(r"(\d+) vote", caption):
         assert int(count[1]) == np.count_nonzero(votes)
     if short := re.search(rf"({NUMBER}) short", caption):
-        assert truth.is_near(short[1], -damped)
+        assert truth.is_near(short[1], -raw)
+        assert ("after damping" in caption) == (truth.show(raw) != truth.show(damped))
     assert ("it is fully available" in caption) == (i != k and truth.show(damped) == "0")
 
 

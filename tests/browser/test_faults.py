@@ -24,7 +24,7 @@ def iteration(lab):
 def test_play_outlasts_the_server_and_the_page_returns_where_it_was(visit, start_server):
     server = start_server()
     lab = visit(server.address)
-    lab.type("Damping", "0.95")
+    lab.type("Damping", "0")
     lab.open_tab("Data")
     lab.press("Add")
     box = lab.page.locator(".stage").bounding_box()
@@ -33,7 +33,7 @@ def test_play_outlasts_the_server_and_the_page_returns_where_it_was(visit, start
     points = lab.drawn("points")["x"]
     assert len(points) == 22
     lab.press(*["Step"] * 8, "Reset")  # by now these frames are loaded
-    lab.choose("Speed", "Slow motion")
+    lab.choose("Speed", "10 a second")
 
     server.kill()
     notice = lab.page.get_by_text("The server is out of reach")
@@ -47,8 +47,8 @@ def test_play_outlasts_the_server_and_the_page_returns_where_it_was(visit, start
     expect(notice).to_be_hidden()
     assert iteration(lab) >= 3
     assert lab.drawn("points")["x"] == pytest.approx(points, abs=1)
-    expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0.95")
-    expect(lab.page.get_by_label("Speed")).to_have_value("slow")
+    expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0")
+    expect(lab.page.get_by_label("Speed")).to_have_value("10")
     lab.problems[:] = [problem for problem in lab.problems if "net::ERR_" not in problem]
 
 

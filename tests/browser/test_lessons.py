@@ -25,7 +25,7 @@ def test_a_lesson_is_completed_with_wrong_and_right_answers(lab):
     lab.page.mouse.move(x, y)
     lab.page.mouse.down()
     lab.page.mouse.move(to_x, to_y + 50, steps=8)
-    expect(lab.panel).to_contain_text("Fir · rival")
+    expect(lab.panel).to_contain_text("Fir: rival")
     expect(card).not_to_contain_text("You did it")
     lab.page.mouse.up()
     expect(card).to_contain_text("✓ You did it")
@@ -123,7 +123,11 @@ def test_a_click_on_a_point_answers(lab):
 
 def test_the_tour_is_offered_after_a_step_and_plays_itself(lab):
     lab.press("Step", "Take the one-minute tour")
-    lab.page.add_style_tag(content=".countdown { animation-duration: 0.4s !important }")
+    for card in range(1, 7):
+        expect(lab.page.get_by_text(f"{card} of 7")).to_be_visible()
+        if card == 6:
+            expect(lab.status).to_contain_text("2 exemplars")
+        lab.page.locator(".countdown").evaluate("bar => bar.getAnimations()[0].finish()")
     expect(lab.page.get_by_role("heading", name="That is Affinity Propagation")).to_be_visible()
     expect(lab.status).to_contain_text("Converged · 2 exemplars")
     lab.press("Lesson 1")

@@ -63,7 +63,8 @@ def test_scrubbing_does_not_flood_the_history(lab):
     )
     assert writes < 100
     assert entries == 0
-    wait_for_address(lab, "20-3")
+    wait_for_address(lab, f"{lab.iteration.inner_text().split()[1]}-3")
+    expect(lab.iteration).not_to_have_text("Iteration 0")
 
 
 def test_a_link_pasted_into_an_open_tab_opens_and_back_returns(lab, visit):

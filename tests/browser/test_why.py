@@ -14,12 +14,12 @@ def test_the_hand_worked_example_can_be_read_off_the_screen(lab):
     lab.press("Responsibility")
     for line in ("s(A,B) − [a(A,C) + s(A,C)]", "= −1 − (−9) = 8", "0.5 × 0 + 0.5 × 8 = 4"):
         expect(lab.panel).to_contain_text(line)
-    assert sorted(lab.drawn("tags")["text"]) == ["candidate", "rival"]
+    assert sorted(lab.drawn("tags")["text"]) == ["candidate", "r = 4", "rival"]
     expect(lab.panel.get_by_role("img", name="raw and the damped")).to_be_visible()
     lab.press("Availability")
     for line in ("r(B,B) = −9.5", "= min(0, −9.5 + 2.5) = −7", "0.5 × 0 + 0.5 × (−7) = −3.5"):
         expect(lab.panel).to_contain_text(line)
-    expect(lab.panel.locator("s").first).to_have_text("A 4")
+    expect(lab.panel).to_contain_text("A’s own, 4, is left out")
     lab.press("Decision")
     expect(lab.panel).to_contain_text("A chose B, which is not an exemplar yet.")
     lab.press("End")

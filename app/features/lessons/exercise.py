@@ -90,6 +90,7 @@ class Exercise:
             "damping": "damping" in named,
             "panel": any(s.tab != "lessons" or s.matrix or s.explore for s in shows),
             "timeline": named & {"playback", "timeline", "status"},
+            "drag": self.goal and self.goal.solution.move,
             "caption": self.card.seconds is None,
         }
         return {part for part, is_used in uses.items() if is_used}

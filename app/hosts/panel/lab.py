@@ -80,6 +80,7 @@ class Lab(PyComponent):
                 while not run.finished and (place.at_end or run.last < place.iteration):
                     run.advance(-math.inf)
             finally:
+                self._reported = {name: getattr(self, name) for name in self._reported}
                 self._follow(self.session)
         self._conversation.wake()
 
@@ -90,13 +91,20 @@ class Lab(PyComponent):
             if not run.finished and (place.at_end or place.iteration > run.last):
                 return  # the page is waiting too
             decided = run.decided(iteration, place.phase, view)
-            self._reported = {
-                "preference": run.preference,
-                "damping": run.settings.damping,
-                "iteration": iteration,
-                "status": str(run.status(iteration, decided)),
-                "exemplars": run.clustering(decided).exemplars.tolist(),
-            }
+            known, self._reported = (
+                self._reported,
+                {
+                    "preference": run.preference,
+                    "damping": run.settings.damping,
+                    "iteration": iteration,
+                    "status": str(run.status(iteration, decided)),
+                    "exemplars": run.clustering(decided).exemplars.tolist(),
+                },
+            )
             self._recent.update({(name, self._reported[name]): None for name in LINKED})
-        with param.edit_constant(self):
-            self.param.update(self._reported)
+            # Only what is new, or a value that another thread is just setting would be put back.
+            if news := {
+                name: now for name, now in self._reported.items() if now != known.get(name)
+            }:
+                with param.edit_constant(self):
+                    self.param.update(news)

@@ -3,6 +3,7 @@
 import { ARROWS_OF_PHASE } from "../core/lab.js";
 
 const DRAG_AFTER = 4; // pixels
+const HOLD_FOR = 200; // ms; a finger that rests on a point this long does not mean to scroll
 const ENDLESS = 1e308;
 
 /** @param {import("../core/lab.js").Lab} lab */
@@ -12,7 +13,7 @@ export function pointer(lab) {
   const tip = lab.find(".tip");
   /** @type {(Spot & {target: HTMLElement}) | null} */
   let hovering = null;
-  /** @type {(Spot & {hit: Hit | null, isDrag?: boolean, to?: {x: number, y: number}, isSent?: boolean}) | null} */
+  /** @type {(Spot & {hit: Hit | null, isDrag?: boolean, to?: {x: number, y: number}, isSent?: boolean, isHeld?: boolean}) | null} */
   let press = null;
 
   /** @param {Spot & {target: any}} spot */
@@ -101,23 +102,28 @@ export function pointer(lab) {
     hovering = { target: target.closest("[data-matrix]") ?? target, clientX, clientY, pointerType };
     if (press?.hit?.kind === "points" && player.outline.movable && player.outline.tool !== "erase") {
       const [across, down] = [Math.abs(clientX - press.clientX), Math.abs(clientY - press.clientY)];
-      const mayScroll = pointerType === "touch" && player.outline.tool !== "draw";
+      const mayScroll = pointerType === "touch" && !press.isHeld && getComputedStyle(canvas).touchAction !== "none";
       press.isDrag ||= mayScroll ? across > Math.max(down, 2 * DRAG_AFTER) : Math.hypot(across, down) > DRAG_AFTER;
       if (press.isDrag) drag(stage.locate(event));
     }
     showTip();
   });
-  root.addEventListener("pointerleave", () => {
-    hovering = null;
-    showTip();
-  });
+  for (const type of ["pointerleave", "keydown"]) {
+    root.addEventListener(type, () => {
+      hovering = null;
+      showTip();
+    });
+  }
   lab.on("cursor", () => hovering && showTip());
 
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     press = { hit: stage.hit(event), clientX: event.clientX, clientY: event.clientY };
     canvas.setPointerCapture(event.pointerId);
+    const pressed = press;
+    setTimeout(() => (pressed.isHeld = pressed.hit?.kind === "points" && player.outline.movable), HOLD_FOR);
   });
+  canvas.addEventListener("touchmove", (event) => press?.isHeld && event.cancelable && event.preventDefault());
   canvas.addEventListener("pointerup", (event) => {
     if (press?.isDrag) drag(stage.locate(event), false);
     else if (press) click(press.hit, event);

@@ -13,13 +13,13 @@ export function tour(lab) {
     if (!player.playing && !player.held && !player.place.at_end) player.goTo(player.position, true);
   }
 
-  lab.on("update", ({ frames }) => {
+  lab.on("update", () => {
     const card = lab.find(".lesson");
-    if (!frames || card?.dataset.step === step) return;
+    if (card?.dataset.step === step) return;
     step = card?.dataset.step;
     clearInterval(repeating);
     if (!card?.dataset.seconds) root.classList.remove("holding");
-    if (card?.matches("[data-plays]")) player.togglePlay();
+    if (card?.matches("[data-plays]")) player.playing || player.togglePlay();
     else if (card?.dataset.seconds) repeating = setInterval(sendAgain, REPEAT_EVERY);
   });
 
