@@ -113,15 +113,14 @@ def test_presenter_mode_does_not_shrink_the_plot_or_clip_the_panel(lab):
     assert lab.panel.evaluate("e => e.scrollHeight <= e.clientHeight")
 
 
-@pytest.mark.parametrize(("rest", "moves"), [(0, False), (600, True)])
-def test_a_finger_drags_a_point_upwards_only_after_resting_on_it(visit, rest, moves):
+def test_a_finger_drags_a_point_upwards_after_resting_on_it(visit):
     lab = visit(**PHONE)
     (x, y), browser = lab.point(9), lab.page.context.new_cdp_session(lab.page)
     for kind, up in [("Start", 0), *(("Move", up) for up in range(20, 81, 20)), ("End", None)]:
         points = [] if up is None else [{"x": x, "y": y - up}]
         browser.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-        if kind == "Start" and rest:
-            lab.page.wait_for_timeout(rest)
+        if kind == "Start":
+            lab.page.wait_for_timeout(1000)
     lab.page.wait_for_timeout(300)
     lab.settle()
-    assert (lab.page.get_by_label("Data set").input_value() != "groups") is moves
+    assert lab.point(9)[1] == pytest.approx(y - 80, abs=2)

@@ -17,7 +17,7 @@ def test_the_hand_worked_example_can_be_read_off_the_screen(lab):
     assert sorted(lab.drawn("tags")["text"]) == ["candidate", "r = 4", "rival"]
     expect(lab.panel.get_by_role("img", name="raw and the damped")).to_be_visible()
     lab.press("Availability")
-    for line in ("r(B,B) = −9.5", "= min(0, −9.5 + 2.5) = −7", "0.5 × 0 + 0.5 × (−7) = −3.5"):
+    for line in ("B’s own case", "= min(0, −9.5 + 2.5) = −7", "0.5 × 0 + 0.5 × (−7) = −3.5"):
         expect(lab.panel).to_contain_text(line)
     expect(lab.panel).to_contain_text("A’s own, 4, is left out")
     lab.press("Decision")
