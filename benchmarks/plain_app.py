@@ -8,6 +8,7 @@ It has none of the sweeps, charts or links that our page also computes.
 import argparse
 import io
 import logging
+import socket
 from dataclasses import replace
 
 import msgspec
@@ -127,15 +128,17 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("file")
     parser.add_argument("--damping", type=float, default=Settings.damping)
-    parser.add_argument("--port", type=int)
+    parser.add_argument("--port", type=int, default=0)
     args = parser.parse_args()
     points = read(args.file)
     logging.getLogger("bokeh").setLevel(logging.ERROR)
+    with socket.create_server(("127.0.0.1", args.port)) as probe:  # the origin has to name it
+        port = probe.getsockname()[1]
     server = pn.serve(
         lambda: PlainApp(points, args.damping),
         address="127.0.0.1",
-        port=args.port,
-        websocket_origin="127.0.0.1:*",
+        port=port,
+        websocket_origin=f"127.0.0.1:{port}",
         location=False,
         show=False,
         start=False,
