@@ -41,6 +41,7 @@ class Run:
             room,
             lambda snapshot: min(snapshot.messages.nbytes + 1000, room // 2),  # two always fit
         )
+        self._in_view: dict[int, Snapshot] = {}
         self._backing = {0: np.zeros(len(self.problem))}
         self._derived: dict[object, Any] = {}
 
@@ -95,13 +96,13 @@ class Run:
                 self.colours.of(self._leader.exemplars)  # the winners get the first colours
             has_room = self._snapshots.currsize < self._snapshots.maxsize / 2
             if has_room or self.awaited - 1 <= iteration <= self.awaited:
-                self._snapshots[iteration] = snapshot
+                self._keep(snapshot)
             if monotonic() > deadline or (iteration == self.awaited and deadline < math.inf):
                 return
 
     def reach(self, iteration: int, deadline: float = math.inf) -> Snapshot | None:
         """Replay towards an iteration. None means that there was not time to get there."""
-        if snapshot := self._snapshots.get(iteration):
+        if snapshot := self._snapshots.get(iteration) or self._in_view.get(iteration):
             return snapshot
         ap = self._leader if self._leader.iteration == iteration else self._follower
         saved = self.history.checkpoint_before(iteration).progress.iteration
@@ -109,10 +110,10 @@ class Run:
             ap.seek(saved)
         while ap.iteration < iteration:
             if ap.iteration == iteration - 1:  # explaining a message takes this one too
-                self._snapshots[ap.iteration] = ap.snapshot()
+                self._keep(ap.snapshot())
             if ap.step().iteration < iteration and monotonic() > deadline:
                 return None
-        return self._snapshots.setdefault(iteration, ap.snapshot())
+        return self._keep(ap.snapshot())
 
     def snapshot(self, iteration: int) -> Snapshot:
         snapshot = self.reach(iteration)
@@ -143,3 +144,11 @@ class Run:
             self._derived[derive] = derive(self)
         result: Result = self._derived[derive]
         return result
+
+    def _keep(self, snapshot: Snapshot) -> Snapshot:
+        """Frames made in advance must not push out what the viewer may click on, if it is small."""
+        self._snapshots[snapshot.iteration], near = snapshot, (self.awaited - 1, self.awaited)
+        if snapshot.iteration in near and snapshot.messages.nbytes < self._snapshots.maxsize:
+            held = self._in_view | {snapshot.iteration: snapshot}
+            self._in_view = {iteration: held[iteration] for iteration in near if iteration in held}
+        return snapshot

@@ -77,6 +77,7 @@ class Publisher:
         """The frame under the cursor if that is owed, else a batch of those asked for."""
         assert self._frames is not None
         run, place, wanted = self._state.run, self._state.place, self.wanted
+        run.awaited = 0 if place.at_end else place.iteration
         can_place_cursor = not self.is_computing or not (place.at_end or place.iteration > run.last)
         if self.owes_picture and can_place_cursor:
             wanted = [position_of(run.iteration_at(place), place.phase)]

@@ -7,6 +7,7 @@ from time import monotonic
 from aplab.app.features.controls.looking import resize
 from aplab.app.model.feature import Feature
 from aplab.app.model.host import Host
+from aplab.app.model.jobs import Job
 from aplab.app.model.setup import Setup
 from aplab.app.model.state import NotHere, Notice, State
 from aplab.app.scene.markup import html
@@ -43,7 +44,7 @@ class Session:
     @property
     def is_busy(self) -> bool:
         """Has `work` anything to do?"""
-        has_work = self._has_news or self._publisher.is_busy or bool(self.state.jobs.running())
+        has_work = self._has_news or self._publisher.is_busy or bool(self._jobs())
         return has_work and not self._is_stuck
 
     def handle(self, message: Message) -> None:
@@ -101,6 +102,10 @@ class Session:
                 page["panel"] = feature.tab[1](self.state)
         return page
 
+    def _jobs(self) -> list[Job]:
+        """They wait during a drag, whose next move would make them stale."""
+        return [] if self.state.is_dragging else self.state.jobs.running()
+
     def _present(self) -> Iterator[Feature]:
         return (f for f in self._features if not (f.reveals_results and self.state.view.concealed))
 
@@ -126,7 +131,7 @@ class Session:
     def _work(self, deadline: float) -> Update:
         state, publisher = self.state, self._publisher
         self._turns += 1
-        jobs = [] if self._has_news or publisher.owes_picture else state.jobs.running()
+        jobs = [] if self._has_news or publisher.owes_picture else self._jobs()
         if jobs and not (publisher.is_busy and self._turns % TURNS_PER_JOB):
             job = jobs[self._turns // TURNS_PER_JOB % len(jobs)]
             job.work(deadline)

@@ -1,6 +1,7 @@
 // Keeps a student's progress in the browser, and takes a click on a point as an answer.
 
 const PROGRESS_KEY = "aplab.progress";
+const FOR_THE_STYLES = ["data-highlight", "data-needs", "data-omit", "data-concealed", "data-hides-similarities"];
 /** @type {Record<string, string>} */
 const PANEL_SECTIONS = { similarity: "#similarity", "own-preference": "#weigh" };
 
@@ -60,8 +61,14 @@ export function lessons(lab) {
   /** @type {(string | undefined)[]} */
   let [step, feedback] = [];
   lab.on("update", ({ slots }) => {
+    if (slots?.offer !== undefined) lab.root.classList.toggle("offering", Boolean(slots.offer));
     if (slots?.aside === undefined) return;
     const card = lab.find(".lesson");
+    lab.root.classList.toggle("in-lesson", Boolean(card));
+    for (const name of FOR_THE_STYLES) {
+      if (card?.hasAttribute(name)) lab.root.setAttribute(name, card.getAttribute(name));
+      else lab.root.removeAttribute(name);
+    }
     const said = card?.querySelector(".lesson-feedback :is(.lesson-right, .lesson-wrong)");
     const isNewCard = card?.dataset.step !== step;
     if (card && isNewCard) {

@@ -43,7 +43,9 @@ export function playback(lab) {
     const play = lab.find("[data-act=play]");
     if (play.textContent !== label) play.textContent = label;
     Object.assign(timeline, { value: player.spot(), ariaValueText: `Iteration ${player.iteration}`, disabled: locked });
-    root.dataset.phase = String(player.place.phase);
+    const marks = { phase: String(player.place.phase), status: lab.find(".status span")?.className ?? "" };
+    for (const [name, mark] of Object.entries(marks)) if (root.dataset[name] !== mark) root.dataset[name] = mark;
+    root.classList.toggle("at-start", player.iteration === 0);
     for (const button of lab.findAll(".transport button, .phases button")) {
       if (button.disabled !== locked) button.disabled = locked;
     }
