@@ -1,5 +1,6 @@
 """The words on the stage: names, roles, the leading rings' shares and the selected numbers."""
 
+from copy import copy
 from itertools import filterfalse
 from typing import Any
 
@@ -24,19 +25,22 @@ KINDS = {"responsibility": ("r", RESPONSIBILITY_TEXT), "availability": ("a", AVA
 
 def lettering(moment: Moment, roles: dict[int, Role], arrows: dict[str, Any]) -> dict[str, Columns]:
     """Names heed only the points and the selection, so that they hold still while arrows change."""
-    xy, reach, placing = moment.stage.xy, moment.reach, Placing(moment.stage)
-    if len(xy) <= 300:  # a denser crowd has no gaps to find
-        placing.avoid(xy, 0.85 * reach[:, None])
-    tags: list[tuple[Floats, float, str, str, bool]] = []
+    xy, reach = moment.stage.xy, moment.reach
     curves = {kind: _curves(columns) for kind, columns in arrows.items()}
+    tags: list[tuple[Floats, float, str, str, bool]] = []
+    selected = []
     for kind, (symbol, colour) in KINDS.items() if moment.view.selection else ():
         for row in np.flatnonzero(np.equal(arrows[kind]["alpha"], SELECTED)):
-            placing.avoid_curves(curves[kind][[row]])
             value = arrows[kind]["tip"][row].rpartition(" = ")[2]
-            is_a_no = symbol == "r" and value.startswith("−")
-            value += ": no vote" * is_a_no
+            value += ": no vote" if symbol == "r" and value.startswith("−") else ""
             tags.append((MIDDLE @ curves[kind][row], 6, f"{symbol} = {value}", colour, True))
-    inside, beside = _names(moment, roles, placing)
+            selected.append(curves[kind][row])
+    singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
+    key = moment.clustering.exemplars.tobytes(), moment.phase, *singled_out
+    if key not in moment.stage.names:
+        moment.stage.names = {key: _names(moment, singled_out, selected)}
+    inside, beside, placing = moment.stage.names[key]
+    beside, placing = list(beside), copy(placing)
     tags += [(xy[i], reach[i] + 4, *role) for i, role in roles.items() if role.tag]
     for k in moment.contenders[:MOST_SHARES].tolist() if not roles else ():
         if moment.shows_messages and moment.backing[k] >= SHARE_WORTH_SAYING:
@@ -54,15 +58,18 @@ def _curves(arrows: dict[str, Any]) -> Floats:
 
 
 def _names(
-    moment: Moment, roles: dict[int, Role], placing: Placing
-) -> tuple[list[TextRow], list[TextRow]]:
+    moment: Moment, singled_out: list[int], selected: list[Floats]
+) -> tuple[list[TextRow], list[TextRow], Placing]:
     """Short names go inside the markers, long ones beside. In a crowd, only those that matter."""
     names, radius, xy = moment.names, moment.stage.radius, moment.stage.xy
     exemplars = moment.clustering.exemplars.tolist()
     leading = exemplars if len(exemplars) <= MOST_NAMED_EXEMPLARS else []
     is_short = max(map(len, names)) <= 2 and moment.run.dataset.look != "images"
     everyone = radius >= LEGIBLE if is_short else len(names) <= NAMED_BESIDE_UP_TO
-    singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
+    placing = Placing(moment.stage)
+    if len(xy) <= 300:  # a denser crowd has no gaps to find
+        placing.avoid(xy, 0.85 * moment.reach[:, None])
+    placing.avoid_curves(np.reshape(selected, (-1, 3, 2)))
     named = list(dict.fromkeys([*singled_out, *leading, *range(len(names) * everyone)]))
     size, inside = max(10.5, radius * 1.2), []
     lettered = _uncovered(moment, named if everyone else leading, size) if is_short else []
@@ -72,7 +79,7 @@ def _names(
     for i in filterfalse(set(lettered).__contains__, named):
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
         beside += placing.beside(xy[i], moment.reach[i] + 3, names[i], INK, is_essential)
-    return inside, beside
+    return inside, beside, placing
 
 
 def _uncovered(moment: Moment, points: list[int], size: float) -> list[int]:

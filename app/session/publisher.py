@@ -107,7 +107,7 @@ class Publisher:
             "computing": self.is_computing,
             "spots": told and told.spots.tolist(),
             "dwell": told and told.dwell.tolist(),
-            "ahead": 400 if count <= 60 else 40 if count <= MANY_POINTS else 4,  # to fetch early
+            "ahead": 100 if count <= 60 else 40 if count <= MANY_POINTS else 4,  # to fetch early
             "stage": [view.width, view.height],
             "tool": view.tool,
             "movable": run.prepared.is_drawable and not view.is_fixed,
