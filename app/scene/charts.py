@@ -83,7 +83,8 @@ def race(run: Run) -> Markup:
     # The tail is flat, so a few of its iterations draw it.
     shown = np.unique(np.r_[: told.eventful, np.linspace(told.eventful, run.last, 9).astype(int)])
     most = max(8, min(MOST_RUNNERS, MOST_VERTICES // len(shown)))
-    runners = np.argsort(-backing.max(axis=0) - backing.mean(axis=0) / 100, kind="stable")[:most]
+    drama = backing.mean(axis=0) + 10 * np.abs(np.diff(backing, axis=0)).mean(axis=0)
+    runners = np.lexsort((-drama, -backing.max(axis=0)))[:most]
     xs, ys = (
         (10_000 * told.spots[shown]).round(),
         (1000 - 1000 * backing[shown][:, runners]).round(),
