@@ -69,11 +69,8 @@ def changes(run: Run) -> Markup:
         label = " ".join(names)
         has_room = not told or not marks or told.spots[iteration] - told.spots[marks[-1][0]] > 0.025
         marks.append((iteration, label if len(label) < 4 and has_room else "", colour, len(gained)))
-    chart = (
-        lines([log_changes(run)], 1, told.spots[1:])
-        if told
-        else lines([log_changes(run)], run.last)
-    )
+    spots = told.spots if told else np.linspace(0, 1, run.last + 1)
+    chart = lines([log_changes(run)], 1, spots[1:])
     return html("changes", path=chart.paths[0], marks=marks, story=told)
 
 
@@ -85,10 +82,8 @@ def race(run: Run) -> Markup:
     most = max(8, min(MOST_RUNNERS, MOST_VERTICES // len(shown)))
     drama = backing.mean(axis=0) + 10 * np.abs(np.diff(backing, axis=0)).mean(axis=0)
     runners = np.lexsort((-drama, -backing.max(axis=0)))[:most]
-    xs, ys = (
-        (10_000 * told.spots[shown]).round(),
-        (1000 - 1000 * backing[shown][:, runners]).round(),
-    )
+    xs = (10_000 * told.spots[shown]).round()
+    ys = (1000 - 1000 * backing[shown][:, runners]).round()
     paths = [" ".join(map(str, np.c_[xs, y].astype(int).ravel().tolist())) for y in ys.T]
     left_out = len(run.dataset) - len(runners)
     return html("race", paths=paths, zoom=_zoom(run), left_out=left_out)

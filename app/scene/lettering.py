@@ -1,7 +1,6 @@
 """The words on the stage: names, roles, the leading rings' shares and the selected numbers."""
 
 from copy import copy
-from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -76,7 +75,7 @@ def _names(
     for i, (x, y) in zip(lettered, xy[lettered].round(1).tolist(), strict=True):
         inside.append((x, y - 0.5, names[i], "white", round(size / len(names[i]) ** 0.25, 1)))
     beside: list[TextRow] = []
-    for i in filterfalse(set(lettered).__contains__, named):
+    for i in [i for i in named if i not in lettered]:
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
         beside += placing.beside(xy[i], moment.reach[i] + 3, names[i], INK, is_essential)
     return inside, beside, placing

@@ -165,9 +165,8 @@ def restore(state: State, saved: Mapping[str, Any]) -> None:
         state.notice = Notice(f"{error} The view and its data are shown without the card.")
         return
     # A card that has been rewritten may no longer come with other numbers.
-    open_card(
-        state, where["key"], (where["variation"] and first.varied(where["variation"])) or first
-    )
+    varied = first.varied(where["variation"]) if where["variation"] else None
+    open_card(state, where["key"], varied or first)
     if attempt := open_attempt(state):
         attempt.sender_had_answered = where.get("answered", False)
         attempt.is_rewritten = where.get("edition", 0) != first.lesson.edition

@@ -91,20 +91,17 @@ class Lab(PyComponent):
             if not run.finished and (place.at_end or place.iteration > run.last):
                 return  # the page is waiting too
             decided = run.decided(iteration, place.phase, view)
-            known, self._reported = (
-                self._reported,
-                {
-                    "preference": run.preference,
-                    "damping": run.settings.damping,
-                    "iteration": iteration,
-                    "status": str(run.status(iteration, decided)),
-                    "exemplars": run.clustering(decided).exemplars.tolist(),
-                },
-            )
-            self._recent.update({(name, self._reported[name]): None for name in LINKED})
+            shown: dict[str, object] = {
+                "preference": run.preference,
+                "damping": run.settings.damping,
+                "iteration": iteration,
+                "status": str(run.status(iteration, decided)),
+                "exemplars": run.clustering(decided).exemplars.tolist(),
+            }
             # Only what is new, or a value that another thread is just setting would be put back.
-            if news := {
-                name: now for name, now in self._reported.items() if now != known.get(name)
-            }:
+            news = {name: now for name, now in shown.items() if now != self._reported.get(name)}
+            self._reported = shown
+            self._recent.update({(name, shown[name]): None for name in LINKED})
+            if news:
                 with param.edit_constant(self):
                     self.param.update(news)
