@@ -108,6 +108,7 @@ def test_the_opening_plays_before_python_and_is_handed_over_in_place(visit, site
     lab = visit(
         site.address,
         size=(1400, 700),
+        reduced_motion="reduce",  # or the first picture might be caught while it eases in
         prepare=lambda page: page.route("**/python-*", lambda route: held.append(route)),
     )
     lab.settle()
@@ -165,7 +166,7 @@ def test_every_example_ends_as_on_a_server_and_links_open_on_both(visit, site, s
 def test_every_card_of_every_lesson_opens(visit, site):
     lab = visit(site.address)
     for lesson in Library().lessons.values():
-        card = open_lesson(lab, re.compile(rf"^\d+\s*{re.escape(lesson.title)}"))
+        card = open_lesson(lab, re.compile(rf"^[\d▸]+\s*{re.escape(lesson.title)}"))
         for index, each in enumerate(lesson.cards):
             if index:
                 card.locator(".lesson-next").dispatch_event("click")

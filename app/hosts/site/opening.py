@@ -11,7 +11,7 @@ from aplab.app.model.view import Phase
 from aplab.app.scene.frames import as_json, position_of
 from aplab.app.session import Message, Session, page_features
 
-STAGES = ((980, 440), (780, 440), (680, 440), (380, 280))  # from a wide window to a phone
+STAGES = ((980, 460), (780, 460), (680, 460), (380, 300))  # from a wide window to a phone
 MOST_BYTES = 100_000  # for one stage, compressed; further frames wait for Python
 
 
