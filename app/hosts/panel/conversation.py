@@ -18,7 +18,7 @@ from .inbox import Inbox
 Result = TypeVar("Result")
 Weight = Literal["small", "large", "file"]
 
-SLICE = 0.012  # seconds of work between chances to take a message
+SLICE = 0.025  # seconds of work between chances to take a message
 BREAK = 0.001  # for the sockets, between slices that nobody is waiting for
 SHORT_MESSAGE = 8000  # characters; a longer one carries data
 REREADING = ("reread", "use_column")

@@ -24,7 +24,7 @@ class ThreadScheduler(Scheduler):
         future = POOLS[weight].submit(work)
         # Small NumPy calls on several threads spend longer passing the GIL than working. So the
         # event loop stands by, unless the work turns out to be slow.
-        if weight == "small" and wait([future], timeout=3 * SLICE).done:
+        if weight == "small" and wait([future], timeout=2 * SLICE).done:
             return future.result()
         return await asyncio.wrap_future(future)
 
