@@ -29,7 +29,8 @@ def story(run: Run) -> Story:
     for iteration, (before, now) in enumerate(pairwise(run.history.records[: last + 1]), 1):
         if now.choices is not before.choices and (now.choices != before.choices).any():
             eventful = min(iteration + AFTERMATH, last)
-            elections += [iteration] * bool((now.is_exemplar != before.is_exemplar).any())
+            if (now.is_exemplar != before.is_exemplar).any():
+                elections.append(iteration)
     if run.history.status(run.last) is not Status.CONVERGED or not eventful:
         eventful = last
     width = max(EVENTFUL_WIDTH, eventful / last)

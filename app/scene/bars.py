@@ -31,10 +31,10 @@ class Payment(NamedTuple):
     vote: float
 
 
-def payments(why: Availability, named: int = MOST_PAYMENTS) -> list[Payment]:
+def payments(why: Availability) -> list[Payment]:
     """The votes, each starting where the last one left the candidate's own case."""
     voters, total = why.supporters.tolist(), 0.0 if why.i == why.k else float(why.r[why.k])
-    named += len(voters) == named + 1
+    named = MOST_PAYMENTS + (len(voters) == MOST_PAYMENTS + 1)  # "1 more" would save no row
     rows = []
     for voter in voters[:named]:
         rows.append(Payment(voter, total, float(why.r[voter])))

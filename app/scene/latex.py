@@ -6,6 +6,7 @@ from aplab.engine.explain import Decision, Message
 
 SPECIAL = {c: "\\" + c for c in "#$%&_{}"}
 SPECIAL |= {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"}
+ESCAPES = str.maketrans(SPECIAL)
 SYMBOLS = str.maketrans({"−": "-", "×": r"\times", "∞": r"\infty"})
 
 
@@ -28,7 +29,7 @@ def decision_latex(why: Decision, candidates: list[int]) -> str:
 
 
 def _name(why: Message | Decision, point: int) -> str:
-    return rf"\text{{{why.names[point].translate(str.maketrans(SPECIAL))}}}"
+    return rf"\text{{{why.names[point].translate(ESCAPES)}}}"
 
 
 def _sum(text: str) -> str:

@@ -54,7 +54,7 @@ def test_scrubbing_does_not_flood_the_history(lab):
             let writes = 0;
             history.replaceState = (...args) => (writes++, replace(...args));
             for (let move = 1; move <= 500; move++) {
-                timeline.value = (move % 30) / 30;
+                timeline.value = timeline.closest(".lab").lab.player.spot(move % 30);
                 timeline.dispatchEvent(new Event("input"));
                 await null;
             }
@@ -63,8 +63,7 @@ def test_scrubbing_does_not_flood_the_history(lab):
     )
     assert writes < 100
     assert entries == 0
-    wait_for_address(lab, f"{lab.iteration.inner_text().split()[1]}-3")
-    expect(lab.iteration).not_to_have_text("Iteration 0")
+    wait_for_address(lab, "20-3")
 
 
 def test_a_link_pasted_into_an_open_tab_opens_and_back_returns(lab, visit):
