@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
 
-from . import cluster, export, lessons, serve, site
+from . import check, cluster, export, lessons, serve, site, worksheet
 
 BAD_INPUT, INTERRUPTED = 2, 130
 SUBCOMMANDS = {
@@ -14,6 +14,8 @@ SUBCOMMANDS = {
     "export": (export, "write a run as one HTML file that plays offline"),
     "site": (site, "write the whole app as a folder for any plain file server"),
     "lessons": (lessons, "list and check lessons"),
+    "check": (check, "check your own implementation of one iteration"),
+    "worksheet": (worksheet, "write a different worksheet for each student, and the key"),
 }
 
 

@@ -20,6 +20,8 @@ class Dataset:
     points: Floats | None = None  # one row per item, any number of columns
     similarity: Floats | None = None  # the diagonal is ignored; −inf is a missing link
     columns: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()  # each item's known class, if there are any; "" for unknown
+    rows: tuple[int, ...] = ()  # each item's row in its file, from 1, if it had one
 
     # Per item: a number is its own preference, NaN follows the shared one, +inf forces it to
     # be an exemplar and −inf forbids it.

@@ -46,6 +46,7 @@ class View(Frozen):
     show_availability: bool = True
     enlarged: Annotated[MatrixName | None, Blank] = None
     by_cluster: bool = False
+    by_class: bool = False  # colour the points by their known classes
     tool: Tool = "select"
     picks: tuple[NonNegativeInt, ...] = ()  # the student's own exemplars, shown by the pick tool
     refined: bool = False  # show the libraries' final step at the end of the run

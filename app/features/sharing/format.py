@@ -61,6 +61,7 @@ class Work(Record):
     availability: bool = True
     enlarged: Literal["S", "R", "A", "A+R"] | None = None
     by_cluster: bool = False
+    by_class: bool = False
     tool: Literal["select", "draw", "erase", "pick"] = "select"
     picks: tuple[NonNegativeInt, ...] = ()
     refined: bool = False

@@ -14,7 +14,7 @@ from .format import Example, Work
 # The format's name for each field of the settings and of the view that it holds.
 SETTINGS = ("preference", "damping", "metric", "standardize", "naive_stop")
 VIEW = {
-    **{name: name for name in ("tab", "point", "candidate", "enlarged", "by_cluster")},
+    **{name: name for name in ("tab", "point", "candidate", "enlarged", "by_cluster", "by_class")},
     **{name: name for name in ("tool", "picks", "refined", "window")},
     "responsibility": "show_responsibility",
     "availability": "show_availability",
