@@ -35,6 +35,7 @@ class History:
         self.end: int | None = None  # where the run stops by itself, once that is known
         self._checkpoints = [Checkpoint(0, messages, start, (self.records[0],))]
         self._spacing = 32
+        self.bookmark = self._checkpoints[0]  # one more checkpoint, where the caller wants it
 
         self._record_bytes = 9 * count + 400
         self._most_records = max(
@@ -79,7 +80,8 @@ class History:
 
     def checkpoint_before(self, iteration: int) -> Checkpoint:
         """The latest checkpoint that is not past `iteration`."""
-        return next(c for c in reversed(self._checkpoints) if c.iteration <= iteration)
+        earlier = (c for c in (*self._checkpoints, self.bookmark) if c.iteration <= iteration)
+        return max(earlier, key=lambda checkpoint: checkpoint.iteration)
 
     def _recent(self, iteration: int) -> list[Record]:
         if not 0 <= iteration < len(self.records):

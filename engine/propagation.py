@@ -126,6 +126,12 @@ class AffinityPropagation:
         while not self.finished:
             yield self.step().snapshot()
 
+    def bookmark(self) -> None:
+        """Keep this iteration at hand, in place of the last one kept: seeking it takes no replay."""
+        if not self.halfway:
+            moment = self._messages, self._progress, tuple(self._recent)
+            self.history.bookmark = Checkpoint(self.iteration, *moment)
+
     def twin(self) -> Self:
         """The same run at iteration 0, to be moved without moving this one."""
         twin = copy.copy(self)

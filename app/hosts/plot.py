@@ -31,7 +31,9 @@ def stage_plot() -> Plot:
         used = (getattr(glyph, spec) for spec in glyph.dataspecs())
         columns = [getattr(spec, "field", spec) for spec in used]
         sources[name].data.update({column: [] for column in columns if isinstance(column, str)})
-        renderers.append(GlyphRenderer(data_source=sources[name], glyph=glyph))
+        # The points and all above them get a canvas of their own, which moving arrows leave alone.
+        level = "overlay" if "points" in sources else "glyph"
+        renderers.append(GlyphRenderer(data_source=sources[name], glyph=glyph, level=level))
     return Plot(
         renderers=renderers,
         x_range=Range1d(0, 1),

@@ -41,7 +41,6 @@ class Run:
             room,
             lambda snapshot: min(snapshot.messages.nbytes + 1000, room // 2),  # two always fit
         )
-        self._in_view: dict[int, Snapshot] = {}
         self._backing = {0: np.zeros(len(self.problem))}
         self._derived: dict[object, Any] = {}
 
@@ -89,31 +88,32 @@ class Run:
     def advance(self, deadline: float = math.inf) -> None:
         """Compute ahead until the run stops or the clock passes the deadline."""
         while not self.finished:
-            snapshot = self._leader.step().snapshot()
+            snapshot = self._step(self._leader).snapshot()
             iteration = snapshot.iteration
             self._backing[iteration] = snapshot.backing
             if self.finished:
                 self.colours.of(self._leader.exemplars)  # the winners get the first colours
             has_room = self._snapshots.currsize < self._snapshots.maxsize / 2
             if has_room or self.awaited - 1 <= iteration <= self.awaited:
-                self._keep(snapshot)
+                self._snapshots[iteration] = snapshot
             if monotonic() > deadline or (iteration == self.awaited and deadline < math.inf):
                 return
 
     def reach(self, iteration: int, deadline: float = math.inf) -> Snapshot | None:
         """Replay towards an iteration. None means that there was not time to get there."""
-        if snapshot := self._snapshots.get(iteration) or self._in_view.get(iteration):
+        if snapshot := self._snapshots.get(iteration):
             return snapshot
         ap = self._leader if self._leader.iteration == iteration else self._follower
-        saved = self.history.checkpoint_before(iteration).progress.iteration
+        saved = self.history.checkpoint_before(iteration).iteration
         if not saved <= ap.iteration <= iteration:
             ap.seek(saved)
         while ap.iteration < iteration:
             if ap.iteration == iteration - 1:  # explaining a message takes this one too
-                self._keep(ap.snapshot())
-            if ap.step().iteration < iteration and monotonic() > deadline:
+                self._snapshots[ap.iteration] = ap.snapshot()
+            if self._step(ap).iteration < iteration and monotonic() > deadline:
                 return None
-        return self._keep(ap.snapshot())
+        self._snapshots[iteration] = snapshot = ap.snapshot()
+        return snapshot
 
     def snapshot(self, iteration: int) -> Snapshot:
         snapshot = self.reach(iteration)
@@ -145,10 +145,9 @@ class Run:
         result: Result = self._derived[derive]
         return result
 
-    def _keep(self, snapshot: Snapshot) -> Snapshot:
-        """Frames made in advance must not push out what the viewer may click on, if it is small."""
-        self._snapshots[snapshot.iteration], near = snapshot, (self.awaited - 1, self.awaited)
-        if snapshot.iteration in near and snapshot.messages.nbytes < self._snapshots.maxsize:
-            held = self._in_view | {snapshot.iteration: snapshot}
-            self._in_view = {iteration: held[iteration] for iteration in near if iteration in held}
-        return snapshot
+    def _step(self, ap: AffinityPropagation) -> AffinityPropagation:
+        """A bookmark just before the viewer's iteration lets a click be answered without a replay."""
+        room = 8 * len(self.problem) ** 2 + SNAPSHOT_BYTES  # not for whole matrices, if large
+        if ap.iteration == self.awaited - 1 and ap.snapshot().messages.nbytes < room:
+            ap.bookmark()
+        return ap.step()

@@ -19,6 +19,7 @@ class Message(Frozen):
     number: int = Field(default=0, ge=0, lt=2**53)  # echoed back with the answer
     kept: dict[str, str | None] = Field(default_factory=dict)  # what `State.fetch` asked for
     held: bool = False  # it comes from a slider in mid-drag
+    paused: bool = False  # the cursor has come to rest
     place: Place | None = None
     jumps: int = 0  # those that the player has seen; with fewer, its place is out of date
     generation: int = 0

@@ -14,6 +14,7 @@ from aplab.app.scene.frames import Frames, as_json, position_of
 
 MANY_POINTS = 300
 BATCH_BYTES = 400_000
+UNHURRIED = 25  # the lead of work that nobody is waiting for
 
 Update = dict[str, object]
 
@@ -28,6 +29,7 @@ class Publisher:
         self.generation = 0  # a new one begins whenever the frames already sent become stale
         self.wanted: list[int] = []
         self.owes_picture = False
+        self.expects_click = False  # the viewer has paused, and may select something there
         self._in_flight: list[int] = []  # the last batch, which a request may have crossed
         self._slots: Update = {}
         self.start_afresh()
@@ -43,12 +45,15 @@ class Publisher:
 
     @property
     def is_busy(self) -> bool:
-        return self.is_computing or self.owes_picture or bool(self.wanted)
+        return self.is_computing or self.owes_picture or bool(self.wanted) or self.expects_click
 
     @property
-    def is_awaited(self) -> bool:
-        leads = (position // len(Phase) - self._state.place.iteration for position in self.wanted)
-        return self.owes_picture or len(self.wanted) == 1 or 0 <= next(leads, -1) <= 2
+    def lead(self) -> int:
+        """How many iterations the viewer can play before a frame is missing."""
+        if self.owes_picture or len(self.wanted) == 1:
+            return 0
+        ahead = self.wanted[0] // len(Phase) - self._state.place.iteration if self.wanted else -1
+        return ahead if ahead >= 0 else UNHURRIED
 
     def want(self, generation: int, positions: list[int]) -> None:
         if generation == self.generation:
@@ -77,10 +82,12 @@ class Publisher:
         """The frame under the cursor if that is owed, else a batch of those asked for."""
         assert self._frames is not None
         run, place, wanted = self._state.run, self._state.place, self.wanted
-        run.awaited = 0 if place.at_end else place.iteration
+        run.awaited = run.last if place.at_end and run.finished else place.iteration
         can_place_cursor = not self.is_computing or not (place.at_end or place.iteration > run.last)
         if self.owes_picture and can_place_cursor:
             wanted = [position_of(run.iteration_at(place), place.phase)]
+        if self.expects_click and not wanted:
+            self.expects_click = run.reach(run.iteration_at(place), deadline) is None
         frames, size = [], 0
         for position in wanted:
             if (frame := self._frames.packed(position, deadline)) is None:
@@ -107,7 +114,8 @@ class Publisher:
             "computing": self.is_computing,
             "spots": told and told.spots.tolist(),
             "dwell": told and told.dwell.tolist(),
-            "ahead": 100 if count <= 60 else 40 if count <= MANY_POINTS else 4,  # to fetch early
+            "ahead": 100 if count <= 60 else 40,  # to fetch early
+            "replays": count > MANY_POINTS,  # which takes long enough to begin before a click
             "stage": [view.width, view.height],
             "tool": view.tool,
             "movable": run.prepared.is_drawable and not view.is_fixed,

@@ -37,9 +37,9 @@ class Session:
         self._reported = 0.0
 
     @property
-    def is_awaited(self) -> bool:
-        """Is the visitor waiting for an answer or a picture, or about to run out of frames?"""
-        return not self._is_stuck and (self._has_news or self._publisher.is_awaited)
+    def lead(self) -> int:
+        """How urgent the work is: the iterations that can be played without it. 0 is at once."""
+        return 0 if self._has_news else self._publisher.lead
 
     @property
     def is_busy(self) -> bool:
@@ -53,6 +53,7 @@ class Session:
         if message.place and message.jumps == state.jumps:
             state.place = message.place
         if not message.do:
+            self._publisher.expects_click |= message.paused
             return self._publisher.want(message.generation, message.positions)
         self.notice_change()
         self._answered = message.number or self._answered

@@ -174,7 +174,7 @@ def test_slow_uploads_hold_up_nobody_else(play, monkeypatch):
 
 def test_a_command_overtakes_everyones_requests_for_later_frames(play):
     class Crowded(ThreadScheduler):
-        async def wait_in_line(self):
+        async def wait_in_line(self, due):
             await asyncio.Future()
 
     async def scenario():

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from heapq import heappop, heappush
 from threading import RLock
 from time import monotonic
 from typing import Literal, TypeVar
@@ -19,7 +20,8 @@ Result = TypeVar("Result")
 Weight = Literal["small", "large", "file"]
 
 SLICE = 0.025  # seconds of work between chances to take a message
-BREAK = 0.001  # for the sockets, between slices that nobody is waiting for
+TICKS = 24  # of the event loop between slices: a message takes many to pass through Panel
+PERIOD = 0.2  # seconds for which an iteration is typically shown
 SHORT_MESSAGE = 8000  # characters; a longer one carries data
 REREADING = ("reread", "use_column")
 
@@ -28,14 +30,26 @@ class Scheduler:
     """Does everything on the event loop, as Panel does."""
 
     def __init__(self) -> None:
-        self._line = asyncio.Lock()
+        self._line: list[tuple[float, int, asyncio.Future[None]]] = []
+        self._usher: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[], Result], weight: Weight) -> Result:
         return work()
 
-    async def wait_in_line(self) -> None:
-        async with self._line:
-            await asyncio.sleep(BREAK)
+    async def wait_in_line(self, due: float) -> None:
+        """Whoever will be kept waiting soonest goes first."""
+        turn = asyncio.Future[None]()
+        heappush(self._line, (due, id(turn), turn))
+        if self._usher is None or self._usher.done():
+            self._usher = asyncio.create_task(self._give_turns())
+        await turn
+
+    async def _give_turns(self) -> None:
+        while self._line:
+            for _ in range(TICKS):
+                await asyncio.sleep(0)
+            if not (turn := heappop(self._line)[2]).cancelled():
+                turn.set_result(None)
 
 
 class Conversation:
@@ -96,10 +110,11 @@ class Conversation:
 
     async def _may_work(self, session: Session) -> bool:
         """Wait for this session's turn. False if a message came first."""
-        if session.is_awaited:
+        if session.is_busy and not session.lead:
             await asyncio.sleep(0)
             return not self.inbox.waiting
-        turn = self._scheduler.wait_in_line() if session.is_busy else asyncio.Future()
+        due = monotonic() + PERIOD * session.lead
+        turn = self._scheduler.wait_in_line(due) if session.is_busy else asyncio.Future()
         self._waiting = asyncio.ensure_future(turn)
         await asyncio.wait([self._waiting])
         return not self._waiting.cancelled()

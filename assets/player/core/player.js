@@ -189,7 +189,7 @@ export class Player {
   }
 
   forgetFarFrames() {
-    const room = 4 * this.outline.ahead + 200;
+    const room = 5 * this.outline.ahead;
     if (this.frames.size <= room) return;
     const byDistance = [...this.frames.keys()].sort(
       (a, b) => Math.abs(a - this.position) - Math.abs(b - this.position),
