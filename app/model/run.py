@@ -1,7 +1,7 @@
 """One run as the page needs it: computed ahead in short slices, and revisited on demand."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from time import monotonic
 from typing import Any, TypeVar
@@ -114,6 +114,13 @@ class Run:
                 return None
         self._snapshots[iteration] = snapshot = ap.snapshot()
         return snapshot
+
+    def bookmarking(self, place: Place) -> Iterator[int]:
+        """Replay to where the viewer has paused, without disturbing the frames made in advance."""
+        self.awaited = iteration = self.iteration_at(place)
+        ap = self.twin().seek(self.history.checkpoint_before(max(iteration - 1, 0)).iteration)
+        while ap.iteration < iteration:
+            yield self._step(ap).iteration
 
     def snapshot(self, iteration: int) -> Snapshot:
         snapshot = self.reach(iteration)

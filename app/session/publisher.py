@@ -1,7 +1,7 @@
 """Works out what the browser does not have yet."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from time import monotonic
 
 import msgspec
@@ -29,7 +29,7 @@ class Publisher:
         self.generation = 0  # a new one begins whenever the frames already sent become stale
         self.wanted: list[int] = []
         self.owes_picture = False
-        self.expects_click = False  # the viewer has paused, and may select something there
+        self.preparing: Iterator[int] | None = None  # for a click where the viewer has paused
         self._in_flight: list[int] = []  # the last batch, which a request may have crossed
         self._slots: Update = {}
         self.start_afresh()
@@ -45,7 +45,7 @@ class Publisher:
 
     @property
     def is_busy(self) -> bool:
-        return self.is_computing or self.owes_picture or bool(self.wanted) or self.expects_click
+        return self.is_computing or self.owes_picture or bool(self.wanted or self.preparing)
 
     @property
     def lead(self) -> int:
@@ -69,7 +69,7 @@ class Publisher:
         if not (old and old.run is state.run and old.key == Frames.key_of(state.run, state.view)):
             self._frames = Frames(state.run, state.view, state.host.cache)
             self.generation += 1
-            self.wanted, self._in_flight, self.owes_picture = [], [], True
+            self.wanted, self._in_flight, self.owes_picture, self.preparing = [], [], True, None
             values["backdrop"] = self._frames.backdrop()
         update |= _newer(values | {"outline": self._outline()}, self._values)
         if changed := _newer(slots, self._slots):
@@ -86,8 +86,8 @@ class Publisher:
         can_place_cursor = not self.is_computing or not (place.at_end or place.iteration > run.last)
         if self.owes_picture and can_place_cursor:
             wanted = [position_of(run.iteration_at(place), place.phase)]
-        if self.expects_click and not wanted:
-            self.expects_click = run.reach(run.iteration_at(place), deadline) is None
+        while self.preparing and not wanted and monotonic() < deadline:
+            self.preparing = self.preparing if next(self.preparing, None) else None
         frames, size = [], 0
         for position in wanted:
             if (frame := self._frames.packed(position, deadline)) is None:
@@ -96,10 +96,7 @@ class Publisher:
             size += len(frame)
             if size > BATCH_BYTES or monotonic() > deadline:
                 break
-        # The player asks again for whatever is still missing once a batch has arrived. Frames of
-        # large runs are slow enough that the next is worth starting meanwhile.
-        is_slow = len(run.dataset) > MANY_POINTS
-        self.wanted = wanted[len(frames) :] if is_slow or not frames else []
+        self.wanted = [] if frames else wanted  # the player asks again for what is still missing
         self._in_flight = [position for position, _ in frames] or self._in_flight
         self.owes_picture &= not frames
         return {"frames": frames} if frames else {}

@@ -53,7 +53,8 @@ class Session:
         if message.place and message.jumps == state.jumps:
             state.place = message.place
         if not message.do:
-            self._publisher.expects_click |= message.paused
+            if message.paused:
+                self._publisher.preparing = state.run.bookmarking(state.place)
             return self._publisher.want(message.generation, message.positions)
         self.notice_change()
         self._answered = message.number or self._answered

@@ -38,11 +38,16 @@ def default_megabytes() -> int:
 
 
 def return_freed_matrices() -> None:
-    """Left alone, glibc keeps freed blocks of up to 32 MB for each thread's later use."""
+    """One heap for all threads, so that what one visitor frees can serve the next.
+
+    It keeps some room in hand, or every iteration of a large run would fetch its arrays afresh
+    from the system, which takes longer than the arithmetic.
+    """
     if platform.libc_ver()[0] == "glibc":
-        set_option, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
-        set_option(mmap_threshold, 2 * MEGABYTE)
-        set_option(trim_threshold, 8 * MEGABYTE)
+        trim_threshold, mmap_threshold, most_heaps = -1, -3, -8
+        for option, value in (mmap_threshold, 16), (trim_threshold, 32):
+            ctypes.CDLL(None).mallopt(option, value * MEGABYTE)
+        ctypes.CDLL(None).mallopt(most_heaps, 1)
 
 
 class Budget:
