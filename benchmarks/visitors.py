@@ -114,6 +114,14 @@ class Visitor:
             await asyncio.sleep(CHANGE_EVERY)
 
 
+class Update(msgspec.Struct):
+    """Frames are left unparsed: a real class would do that on its own machines."""
+
+    outline: dict | None = None
+    answered: int = 0
+    frames: list[tuple[int, msgspec.Raw]] | None = None
+
+
 class OurVisitor(Visitor):
     """Asks for frames as assets/player/core/player.js does."""
 
@@ -142,13 +150,13 @@ class OurVisitor(Visitor):
 
     def receive(self, content: str, buffers: list[bytes]) -> None:
         for buffer in buffers:
-            update = msgspec.json.decode(zlib.decompress(buffer))
-            outline = update.get("outline", self.outline)
+            update = msgspec.json.decode(zlib.decompress(buffer), type=Update)
+            outline = update.outline or self.outline
             if outline["generation"] != self.outline["generation"]:
                 self.frames, self.asked = set(), True
-            self.outline, self.acknowledged = outline, update.get("answered", self.acknowledged)
-            if "frames" in update:
-                self.frames |= {position // 3 for position, _ in update["frames"]}
+            self.outline, self.acknowledged = outline, update.answered or self.acknowledged
+            if update.frames:
+                self.frames |= {position // 3 for position, _ in update.frames}
                 self.asked = False
             if not outline["computing"]:
                 self.iteration = min(self.iteration, outline["last"])

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from aplab.engine.arrays import Floats, Indices
 from aplab.engine.decision import NOBODY
-from aplab.engine.notation import number, operand, significant
+from aplab.engine.notation import bracketed, number, operand, significant
 from aplab.engine.snapshot import Snapshot
 
 LISTED = 6  # terms written out before the rest are lumped together
@@ -80,13 +81,13 @@ class Responsibility(Message):
 
     formula = "r(i,k) = s(i,k) − max over k′≠k of [a(i,k′) + s(i,k′)]"
 
-    @property
+    @cached_property
     def ranking(self) -> Indices:
         """The candidates that i is linked to, best offer a + s first."""
         order = np.argsort(-(self.a + self.s), kind="stable")
         return order[np.isfinite(self.s[order])]
 
-    @property
+    @cached_property
     def rival(self) -> int | None:
         """The best candidate other than k. It may be i itself."""
         return next((int(other) for other in self.ranking[:2] if other != self.k), None)
@@ -131,14 +132,14 @@ class Availability(Message):
             return "a(k,k) = Σ over i′≠k of max(0, r(i′,k))"
         return "a(i,k) = min(0, r(k,k) + Σ over i′∉{i,k} of max(0, r(i′,k)))"
 
-    @property
+    @cached_property
     def voters(self) -> Indices:
         """Everyone but the candidate, keenest first."""
         order = np.argsort(-self.r, kind="stable")
         others: Indices = order[order != self.k]
         return others
 
-    @property
+    @cached_property
     def supporters(self) -> Indices:
         """The voters who count: positive, and not the receiver."""
         voters = self.voters
@@ -189,7 +190,7 @@ class Decision(Explanation):
 
     formula = "choice(i) = argmax over k of a(i,k) + r(i,k)"
 
-    @property
+    @cached_property
     def ranking(self) -> Indices:
         order = np.argsort(-(self.a + self.r), kind="stable")
         return order[self.r[order] > -np.inf]
@@ -226,12 +227,17 @@ class Decision(Explanation):
             text += f" {self.names[winner]} against {self.names[tied]} is a tie; {rule}."
         return text
 
+    def terms(self, k: int) -> tuple[str, str, str]:
+        """a, r and their total for one candidate, as written."""
+        a, r = self.a.item(k), self.r.item(k)
+        return self.number(a), self.number(r), self.number(a + r)
+
+    def sum_for(self, k: int) -> str:
+        a, r, total = self.terms(k)
+        return f"{a} + {bracketed(r)} = {total}"
+
     def lines(self) -> list[str]:
-        rows = [
-            f"{self.names[k]}: {self.number(self.a[k])} + {self.operand(self.r[k])}"
-            f" = {self.number(self.a[k] + self.r[k])}"
-            for k in self.ranking[:LISTED]
-        ]
+        rows = [f"{self.names[k]}: {self.sum_for(k)}" for k in self.ranking[:LISTED]]
         return [self.formula, *rows, self.verdict]
 
 
@@ -258,7 +264,9 @@ class Explainer:
 
     def decision(self, point: int | str) -> Decision:
         i, now = self._index(point), self.after
-        a, r, label = now.a[i].copy(), now.r[i].copy(), int(now.labels[i])
+        a, r, label = now.a[i].copy(), now.r[i].copy(), int(now.choices[i])
+        if now.choices[label] != label:
+            label = int(now.labels[i])
         margin = now.problem.near_tie
         return Decision(i, self.names, self._decimals, a, r, now.choices, label, margin)
 

@@ -33,7 +33,10 @@ def significant(value: float, digits: int = 3) -> str:
 
 def operand(value: float, decimals: int = 2) -> str:
     """A number that follows an operator, in brackets if negative: 1 − (−9)."""
-    text = number(value, decimals)
+    return bracketed(number(value, decimals))
+
+
+def bracketed(text: str) -> str:
     return f"({text})" if text.startswith("−") else text
 
 

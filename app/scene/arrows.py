@@ -1,4 +1,4 @@
-"""Which messages are drawn, and the curves that stand for them."""
+"""Which messages are drawn, and how boldly."""
 
 from typing import NamedTuple
 
@@ -6,46 +6,48 @@ import numpy as np
 
 from aplab.app.model.view import Phase
 from aplab.engine import Status
-from aplab.engine.arrays import Flags, Floats, Indices
+from aplab.engine.arrays import Floats, Indices
 from aplab.engine.explain import Availability, Decision, Responsibility
 
 from .moment import Moment
-from .stage import Columns, table
+from .routes import FADED, PLAIN, RELATED, SELECTED, Picked, Routes, routes
+from .stage import Columns
 
 MOST_SENDERS = 150  # beyond this, only evenly spaced points show their arrows
 TWO_EACH_UP_TO = 40
 MOST_SELECTED = 30
-FADED, RELATED, PLAIN, SELECTED = 0.13, 0.6, 0.9, 1.0
 SWINGING = (Status.OSCILLATING, Status.DID_NOT_CONVERGE)
-
-ARROW_COLUMNS = ("x0", "y0", "cx", "cy", "x1", "y1", "width", "alpha", "angle", "head")
-Picked = dict[tuple[int, int], float]  # (i, k) → emphasis
-
-
-class Kind(NamedTuple):
-    symbol: str
-    bend: float  # the two kinds differ, so that no two arrows ever share a curve
-    widest: float
+WIDEST_R, WIDEST_A = 7, 2
+COLUMNS = ("x0", "y0", "cx", "cy", "x1", "y1", "angle", "width", "alpha", "head")
 
 
-RESPONSIBILITY, AVAILABILITY = Kind("r", 0.24, 7), Kind("a", 0.36, 2)
+class Arrows(NamedTuple):
+    routes: Routes
+    values: list[str]  # as written
+    sources: dict[str, Columns]
 
 
-def arrows(moment: Moment) -> dict[str, Columns]:
-    return _both(moment, *_picked(moment), has_values=True)
+def arrows(moment: Moment) -> Arrows:
+    ways = _shown(moment, *_picked(moment))
+    r = moment.now.r[ways.i[ways.r], ways.k[ways.r]]
+    a = moment.now.a[ways.i[ways.a], ways.k[ways.a]]
+    # From 0 to 1, on a scale that holds still for the whole run. An availability of zero is full.
+    stakes = moment.run.stakes
+    strength = np.concatenate([np.tanh(np.maximum(r, 0) / stakes) ** 0.6, 1 / (1 - 6 * a / stakes)])
+    return _drawn(moment, ways, strength, moment.numbers(np.concatenate([r, a])))
 
 
-def blank_arrows(moment: Moment) -> dict[str, Columns]:
+def blank_arrows(moment: Moment) -> Arrows:
     """The selected message among its like, with nothing that tells their values."""
-    return _both(moment, *_around_selection(moment), has_values=False)
+    ways = _shown(moment, *_around_selection(moment))
+    return _drawn(moment, ways, np.full(len(ways.i), 0.25), ["?"] * len(ways.i))
 
 
-def _both(moment: Moment, r: Picked, a: Picked, has_values: bool) -> dict[str, Columns]:
-    r, a = r if moment.view.show_responsibility else {}, a if moment.view.show_availability else {}
-    return {
-        "responsibility": _drawn(moment, RESPONSIBILITY, r, has_values),
-        "availability": _drawn(moment, AVAILABILITY, a, has_values),
-    }
+def _shown(moment: Moment, r: Picked, a: Picked) -> Routes:
+    view = moment.view
+    return routes(
+        moment, r if view.show_responsibility else {}, a if view.show_availability else {}
+    )
 
 
 def what_is_drawn(moment: Moment) -> str:
@@ -82,13 +84,13 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
             _best_candidates(now.a[senders] + now.s[senders], senders, each), emphasis
         )
     else:
-        chosen = zip(senders.tolist(), now.choices[senders].tolist(), strict=True)
+        chosen = now.choices[senders]
+        r = dict.fromkeys(zip(senders.tolist(), chosen.tolist(), strict=True), emphasis)
         # In a swinging run all may choose themselves, while their votes come and go.
-        is_swinging = moment.status in SWINGING or len(now.exemplars) == len(moment.names)
-        leaders = senders[(now.choices[senders] == senders) & is_swinging]
-        sent = now.r[leaders]
-        votes = _best_candidates(np.where(sent > 0, sent, -np.inf), leaders, 1)
-        r = dict.fromkeys([*chosen, *votes], emphasis)
+        if moment.status in SWINGING or moment.run.history.records[now.iteration].is_exemplar.all():
+            sent = now.r[leaders := senders[chosen == senders]]
+            votes = _best_candidates(np.where(sent > 0, sent, -np.inf), leaders, 1)
+            r |= dict.fromkeys(votes, emphasis)
         a = dict(r)
 
     if isinstance(why, Availability):
@@ -126,62 +128,17 @@ def _best_candidates(scores: Floats, senders: Indices, each: int) -> list[tuple[
     return pairs
 
 
-def _drawn(moment: Moment, kind: Kind, picked: Picked, has_values: bool) -> Columns:
-    pairs = [pair for pair in picked if pair[0] != pair[1]]
-    if not pairs:
-        return table((*ARROW_COLUMNS, "i", "k", "tip"), [])
-    i, k = np.array(pairs).T
-    emphasis = np.array([picked[pair] for pair in pairs])
-    values = (moment.now.r if kind is RESPONSIBILITY else moment.now.a)[i, k]
-    strength = _strength(moment, kind, values) if has_values else np.full(len(i), 0.25)
-    is_selected = emphasis == SELECTED
-    size = max(0.35, moment.stage.radius / 11.5)
-    width = size * (0.9 + 1.6 * is_selected + kind.widest * strength)
+def _drawn(moment: Moment, ways: Routes, strength: Floats, values: list[str]) -> Arrows:
+    size, bulk = max(0.35, moment.stage.radius / 11.5), WIDEST_A * strength
+    bulk[ways.r] = WIDEST_R * strength[ways.r]
+    width = size * (0.9 + 1.6 * ways.is_selected + bulk)
     head = 5 * size + 1.5 * width
-    alpha = np.where(is_selected, 1.0, emphasis * np.minimum(0.45 + 2 * strength, 1))
-    start, end = (i, k) if kind is RESPONSIBILITY else (k, i)
-    *curve, angle = _curves(moment, start, end, kind.bend, head, is_selected)
-    names = moment.names
-    shown = map(moment.number, values.tolist()) if has_values else ["?"] * len(i)
-    tips = [
-        f"{kind.symbol}({names[point]},{names[candidate]}) = {value}"
-        for (point, candidate), value in zip(pairs, shown, strict=True)
-    ]
-    columns = np.array([*curve, width, alpha, angle, head]).round(2)
-    return {**dict(zip(ARROW_COLUMNS, columns, strict=True)), "i": i, "k": k, "tip": tips}
-
-
-def _strength(moment: Moment, kind: Kind, values: Floats) -> Floats:
-    """From 0 to 1, on a scale that holds still for the whole run."""
-    stakes = moment.run.stakes
-    if kind is AVAILABILITY:  # at most zero, and zero means fully available
-        return 1 / (1 - 6 * values / stakes)
-    strength: Floats = np.tanh(values.clip(0) / stakes) ** 0.6
-    return strength
-
-
-def _curves(
-    moment: Moment, start: Indices, end: Indices, bend: float, head: Floats, is_selected: Flags
-) -> tuple[Floats, ...]:
-    """Quadratic curves that bend to their right and stop short of the markers."""
-    spot = moment.stage.xy @ np.array([1, 1j])  # as complex numbers, a turn is a product
-    radius = moment.reach + 0.5
-    p, q = spot[start], spot[end]
-    span = np.maximum(np.abs(q - p), 1e-6)
-    # Between close neighbours only a wide arc leaves anything to see.
-    close = np.where(is_selected, 10, 7) * moment.stage.radius
-    detour = np.minimum(4 * (close - span), np.where(is_selected, 6, 4) * span)
-    swing = np.maximum(np.clip(90, 0.6 * span, 1.5 * span), detour)
-    control = (p + q) / 2 - 1j * (q - p) / span * bend * swing
-    length = 2 * np.abs(control - p) + 1e-6
-    t0 = np.minimum(radius[start] / length, 0.4)
-    t1 = np.maximum(1 - (radius[end] + 0.6 * head) / length, t0 + 0.02)
-
-    def blossom(s: Floats, t: Floats) -> Floats:
-        """At s = t a point of the curve; otherwise the control point of the piece between."""
-        value: Floats = (1 - s) * (1 - t) * p + (s + t - 2 * s * t) * control + s * t * q
-        return value
-
-    first, middle, last = blossom(t0, t0), blossom(t0, t1), blossom(t1, t1)
-    angle = np.angle(last - middle) - np.pi / 2
-    return first.real, first.imag, middle.real, middle.imag, last.real, last.imag, angle
+    alpha = np.maximum(ways.is_selected, ways.emphasis * np.minimum(0.45 + 2 * strength, 1))
+    columns = np.array([*ways.ending_in(head), width, alpha, head]).round(2)
+    tips = [f"{cell} = {value}" for cell, value in zip(ways.cells, values, strict=True)]
+    sources: dict[str, Columns] = {
+        kind: dict(zip(COLUMNS, columns[:, rows].tolist(), strict=True))
+        | {"i": ways.i[rows].tolist(), "k": ways.k[rows].tolist(), "tip": tips[rows]}
+        for kind, rows in (("responsibility", ways.r), ("availability", ways.a))
+    }
+    return Arrows(ways, values, sources)

@@ -7,6 +7,7 @@ from aplab.engine.explain import Decision, Message
 SPECIAL = {c: "\\" + c for c in "#$%&_{}"}
 SPECIAL |= {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"}
 ESCAPES = str.maketrans(SPECIAL)
+EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
 SYMBOLS = str.maketrans({"−": "-", "×": r"\times", "∞": r"\infty"})
 
 
@@ -21,10 +22,7 @@ def decision_latex(why: Decision, candidates: list[int]) -> str:
     lines = []
     for k in candidates:
         pair = f"({_name(why, why.i)},{_name(why, k)})"
-        total = (
-            f"{why.number(why.a[k])} + {why.operand(why.r[k])} = {why.number(why.a[k] + why.r[k])}"
-        )
-        lines.append(f"a{pair} + r{pair} &= {_sum(total)}")
+        lines.append(f"a{pair} + r{pair} &= {_sum(why.sum_for(k))}")
     return _aligned(lines)
 
 
@@ -34,7 +32,7 @@ def _name(why: Message | Decision, point: int) -> str:
 
 def _sum(text: str) -> str:
     text = text.translate(SYMBOLS).replace("min(", r"\min(")
-    return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
+    return EXPONENT.sub(r" \\times 10^{\1\2}", text) if "e" in text else text
 
 
 def _aligned(lines: list[str]) -> str:

@@ -1,68 +1,87 @@
 """The words on the stage: names, roles, the leading rings' shares and the selected numbers."""
 
 from copy import copy
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from aplab.engine.arrays import Floats
 
-from .arrows import ARROW_COLUMNS, SELECTED
+from .arrows import Arrows
 from .moment import Moment
 from .palette import AVAILABILITY, INK, RESPONSIBILITY_TEXT
-from .placing import Placing, TextRow
+from .placing import TEXT_SIZE, Placing, Spot
 from .roles import Role
+from .routes import RELATED, Routes
 from .stage import LEGIBLE, Columns, table
+from .steady import exemplars, steady
 
 NAMED_BESIDE_UP_TO = 40
 FEW_EXEMPLARS, MOST_NAMED_EXEMPLARS = 10, 60
 MOST_SHARES, SHARE_WORTH_SAYING = 4, 0.5
 TEXT_COLUMNS = ("x", "y", "text", "colour", "font")
 MIDDLE = np.array([0.25, 0.5, 0.25])  # of a quadratic curve
-KINDS = {"responsibility": ("r", RESPONSIBILITY_TEXT), "availability": ("a", AVAILABILITY)}
+
+TextRow = tuple[float, float, str, str, float]
 
 
-def lettering(moment: Moment, roles: dict[int, Role], arrows: dict[str, Any]) -> dict[str, Columns]:
-    """Names heed only the points and the selection, so that they hold still while arrows change."""
-    xy, reach = moment.stage.xy, moment.reach
-    curves = {kind: _curves(columns) for kind, columns in arrows.items()}
-    tags: list[tuple[Floats, float, str, str, bool]] = []
-    selected = []
-    for kind, (symbol, colour) in KINDS.items() if moment.view.selection else ():
-        for row in np.flatnonzero(np.equal(arrows[kind]["alpha"], SELECTED)):
-            value = arrows[kind]["tip"][row].rpartition(" = ")[2]
-            value += ": no vote" if symbol == "r" and value.startswith("−") else ""
-            tags.append((MIDDLE @ curves[kind][row], 6, f"{symbol} = {value}", colour, True))
-            selected.append(curves[kind][row])
-    singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
-    key = moment.clustering.exemplars.tobytes(), moment.phase, *singled_out
-    if key not in moment.stage.names:
-        moment.stage.names = {key: _names(moment, singled_out, selected)}
-    inside, beside, placing = moment.stage.names[key]
-    beside, placing = list(beside), copy(placing)
-    tags += [(xy[i], reach[i] + 4, *role) for i, role in roles.items() if role.tag]
+class Need(NamedTuple):
+    """The room that a text needs beside something."""
+
+    spot: Spot
+    gap: float
+    letters: int
+    is_essential: bool
+
+
+def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[str, Columns]:
+    xy, reach, ways = moment.stage.xy, moment.reach, arrows.routes
+    tags: list[tuple[Need, str, str]] = []
+
+    def tag(spot: Floats, gap: float, text: str, colour: str, is_essential: bool) -> None:
+        letters = len(text) + len(text) % 2  # so that one digit more seldom moves it
+        tags.append((Need(tuple(spot.tolist()), float(gap), letters, is_essential), text, colour))
+
+    for row in ways.is_selected.nonzero()[0].tolist():
+        is_r, value = row < ways.r.stop, arrows.values[row]
+        text = f"r = {value}{': no vote' * value.startswith('−')}" if is_r else f"a = {value}"
+        tag(MIDDLE @ ways.curves[row], 6, text, RESPONSIBILITY_TEXT if is_r else AVAILABILITY, True)
+    for i, role in roles.items():
+        if role.tag:
+            tag(xy[i], reach[i] + 4, *role)
     for k in moment.contenders[:MOST_SHARES].tolist() if not roles else ():
         if moment.shows_messages and moment.backing[k] >= SHARE_WORTH_SAYING:
-            tags.append((xy[k], reach[k] + 2, moment.percentage(k), INK, False))
-    for kind in KINDS if tags and (roles or len(xy) <= NAMED_BESIDE_UP_TO) else ():
-        placing.avoid_curves(curves[kind][np.greater(arrows[kind]["alpha"], 0.3)])
-    for tag in sorted(tags, key=lambda tag: not tag[-1]):
-        beside += placing.beside(*tag)
-    return {"labels": table(TEXT_COLUMNS, inside), "tags": table(TEXT_COLUMNS, beside)}
+            tag(xy[k], reach[k] + 2, moment.percentage(k), INK, False)
+    tags.sort(key=lambda tag: not tag[0].is_essential)
+
+    singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
+    inside, beside, placing = _names(moment, singled_out, ways.curves[ways.is_selected].tolist())
+    heeds_arrows = tags and (roles or len(xy) <= NAMED_BESIDE_UP_TO)
+    places = _placed(moment, placing, ways if heeds_arrows else None, [tag[0] for tag in tags])
+    placed = zip(places, tags, strict=True)
+    beside = beside + [(*at, text, colour, TEXT_SIZE) for at, (_, text, colour) in placed if at]
+    return {"labels": inside, "tags": table(TEXT_COLUMNS, beside)}
 
 
-def _curves(arrows: dict[str, Any]) -> Floats:
-    """Each arrow's start, control point and end."""
-    return np.array([arrows[name] for name in ARROW_COLUMNS[:6]]).T.reshape(-1, 3, 2)
+@steady(exemplars)
+def _placed(
+    moment: Moment, names: Placing, ways: Routes | None, needs: list[Need]
+) -> list[Spot | None]:
+    placing = copy(names)
+    if ways:
+        placing.avoid_curves(ways.curves[ways.emphasis >= RELATED])
+    return [placing.beside(*need) for need in needs]
 
 
+# Names heed only the points and the selection, so that they hold still while arrows change.
+@steady(exemplars)
 def _names(
-    moment: Moment, singled_out: list[int], selected: list[Floats]
-) -> tuple[list[TextRow], list[TextRow], Placing]:
+    moment: Moment, singled_out: list[int], selected: list[list[Spot]]
+) -> tuple[Columns, list[TextRow], Placing]:
     """Short names go inside the markers, long ones beside. In a crowd, only those that matter."""
     names, radius, xy = moment.names, moment.stage.radius, moment.stage.xy
-    exemplars = moment.clustering.exemplars.tolist()
-    leading = exemplars if len(exemplars) <= MOST_NAMED_EXEMPLARS else []
+    leading = moment.clustering.exemplars.tolist()
+    leading = leading if len(leading) <= MOST_NAMED_EXEMPLARS else []
     is_short = max(map(len, names)) <= 2 and moment.run.dataset.look != "images"
     everyone = radius >= LEGIBLE if is_short else len(names) <= NAMED_BESIDE_UP_TO
     placing = Placing(moment.stage)
@@ -77,8 +96,9 @@ def _names(
     beside: list[TextRow] = []
     for i in [i for i in named if i not in lettered]:
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
-        beside += placing.beside(xy[i], moment.reach[i] + 3, names[i], INK, is_essential)
-    return inside, beside, placing
+        if at := placing.beside(tuple(xy[i]), moment.reach[i] + 3, len(names[i]), is_essential):
+            beside.append((*at, names[i], INK, TEXT_SIZE))
+    return table(TEXT_COLUMNS, inside), beside, placing
 
 
 def _uncovered(moment: Moment, points: list[int], size: float) -> list[int]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from aplab.engine.notation import number
 
 from .names import short_names
 from .stage import Stage
+from .steady import choices, exemplars, steady
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Moment:
     phase: Phase
     shows_preview: bool = False  # of how the run will end
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return short_names(self.run.dataset.names)
 
@@ -53,7 +55,7 @@ class Moment:
     def is_end(self) -> bool:
         return self.iteration == self.run.history.end
 
-    @property
+    @cached_property
     def decided(self) -> int:
         return self.run.decided(self.iteration, self.phase, self.view)
 
@@ -69,11 +71,12 @@ class Moment:
     def shows_refinement(self) -> bool:
         return self.view.refined and self.is_end and not self.shows_picks
 
-    @property
+    @cached_property
     def shows_messages(self) -> bool:
         return not (self.shows_picks or self.shows_refinement or self.shows_preview)
 
     @cached_property
+    @steady(choices)
     def clustering(self) -> Clustering:
         """What the plot shows: the run's clusters, the student's own, or the refined ones."""
         if self.shows_picks:
@@ -82,12 +85,13 @@ class Moment:
         return refine(self.run.problem, own.exemplars) if self.shows_refinement else own
 
     @cached_property
+    @steady(choices)
     def leaders(self) -> Indices:
         """Whose colour each point wears: nobody's, until its choice is an exemplar."""
-        labels, choices = self.clustering.labels, self.run.history.records[self.decided].choices
+        labels, chosen = self.clustering.labels, self.run.history.records[self.decided].choices
         if not self.shows_messages or self.decided == self.run.history.end:
             return labels
-        return np.where(labels == choices, labels, NOBODY)
+        return np.where(labels == chosen, labels, NOBODY)
 
     @property
     def backing(self) -> Floats:
@@ -106,6 +110,7 @@ class Moment:
         return max(self.stage.radius * (4 if self.run.dataset.look == "images" else 1.9), least)
 
     @cached_property
+    @steady(exemplars)
     def reach(self) -> Floats:
         """Each point's radius on the stage, ring and all."""
         marker = self.stage.radius * (1.7 if self.run.dataset.look == "images" else 1)
@@ -117,6 +122,7 @@ class Moment:
         return f"{int(100 * self.backing[k])}%"
 
     @cached_property
+    @steady(choices)
     def colours(self) -> dict[int, str]:
         if self.shows_refinement:
             return self.run.colours.inherited(self.clustering, self.run.clustering(self.iteration))
@@ -136,3 +142,6 @@ class Moment:
 
     def number(self, value: float) -> str:
         return number(value, self.run.problem.decimals)
+
+    def numbers(self, values: Floats) -> list[str]:
+        return list(map(number, values.tolist(), repeat(self.run.problem.decimals)))

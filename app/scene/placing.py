@@ -12,7 +12,7 @@ OUTWARDS = SIDES / np.hypot(*SIDES.T)[:, None]
 GRAZE = 25  # square pixels that a text may cover unnoticed
 ALONG_A_CURVE = np.array([((1 - t) ** 2, 2 * t * (1 - t), t**2) for t in np.linspace(0, 1, 13)])
 
-TextRow = tuple[float, float, str, str, float]
+Spot = tuple[float, float]
 
 
 class Placing:
@@ -21,17 +21,15 @@ class Placing:
         self._taken = np.empty((0, 5))  # left, bottom, right, top, and how bad it is to cover
 
     def avoid(self, centres: Floats, reach: Floats | float, weight: float = 1) -> None:
-        boxes = np.hstack([centres - reach, centres + reach, np.full((len(centres), 1), weight)])
-        self._taken = np.vstack([self._taken, boxes])
+        boxes = centres - reach, centres + reach, np.full((len(centres), 1), weight)
+        self._taken = np.concatenate([self._taken, np.concatenate(boxes, axis=1)])
 
     def avoid_curves(self, curves: Floats) -> None:
         self.avoid((ALONG_A_CURVE @ curves).reshape(-1, 2), 5)
 
-    def beside(
-        self, spot: Floats, gap: float, text: str, colour: str, is_essential: bool
-    ) -> list[TextRow]:
-        """The text on the freest side of a spot. Without room it is left out, unless essential."""
-        half = np.array([3.9 * len(text) + 1, TEXT_SIZE / 2 + 0.5])
+    def beside(self, spot: Spot, gap: float, letters: int, is_essential: bool) -> Spot | None:
+        """The freest side of a spot. Without room a text gets none, unless it is essential."""
+        half = np.array([3.9 * letters + 1, TEXT_SIZE / 2 + 0.5])
         places = spot + SIDES * half + OUTWARDS * gap
         places = places.clip(half, np.maximum(half, self._stage.size - half))
         (x, y), (left, bottom, right, top, weight) = places.T[:, :, None], self._taken.T
@@ -39,7 +37,7 @@ class Placing:
         up = np.minimum(y + half[1], top) - np.maximum(y - half[1], bottom)
         covered = (np.maximum(across, 0) * np.maximum(up, 0)) @ weight
         if covered.min() > GRAZE and not is_essential:
-            return []
+            return None
         place = places[covered.argmin()]
         self.avoid(place[None], half, weight=30)
-        return [(round(float(place[0]), 1), round(float(place[1]), 1), text, colour, TEXT_SIZE)]
+        return round(float(place[0]), 1), round(float(place[1]), 1)

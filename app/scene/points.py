@@ -4,6 +4,7 @@ import numpy as np
 
 from aplab.app.model.colours import UNDECIDED
 
+from .arrows import Arrows
 from .lettering import lettering
 from .moment import Moment
 from .names import full_names
@@ -11,19 +12,19 @@ from .palette import INK
 from .rings import ballots
 from .roles import Role, own_preferences
 from .stage import Columns, table
+from .steady import choices, steady
 
 MOST_DETAILED_TIPS = 300  # more would be most of a frame's cost
 
 
-def points(
-    moment: Moment, selected: dict[int, Role], arrows: dict[str, Columns]
-) -> dict[str, Columns]:
+def points(moment: Moment, selected: dict[int, Role], arrows: Arrows) -> dict[str, Columns]:
     """Every source of a frame, around its arrows."""
     roles = own_preferences(moment)
     for i, role in selected.items():
         tags = [roles[i].tag, role.tag] if i in roles else [role.tag]
         roles[i] = role._replace(tag=" · ".join(filter(None, tags)))
-    markers, exemplars = _markers(moment, selected), moment.clustering.exemplars
+    in_focus = list(selected) if moment.explanation else None
+    markers, exemplars = _markers(moment, in_focus), moment.clustering.exemplars.tolist()
     return {
         "links": _links(moment),
         "ballots": ballots(moment),
@@ -32,19 +33,20 @@ def points(
         "exemplars": {name: [column[k] for k in exemplars] for name, column in markers.items()},
         "rings": _halos(moment, roles),
         **lettering(moment, roles, arrows),
-        **arrows,
+        **arrows.sources,
     }
 
 
-def _markers(moment: Moment, selected: dict[int, Role]) -> dict[str, list[object]]:
+@steady(choices)
+def _markers(moment: Moment, in_focus: list[int] | None) -> dict[str, list[object]]:
     count, radius = len(moment.names), moment.stage.radius
     is_picture = moment.run.dataset.look == "images"
     is_exemplar = np.zeros(count, bool)
     is_exemplar[moment.clustering.exemplars] = True
     alpha = np.ones(count)
-    if moment.explanation is not None:
+    if in_focus is not None:
         alpha[~is_exemplar] = 0.5
-        alpha[list(selected)] = 1
+        alpha[in_focus] = 1
     side = 2.7 * radius if is_picture else 2 * radius
     x, y = moment.stage.xy.round(1).T
     columns = {
@@ -63,24 +65,29 @@ def _markers(moment: Moment, selected: dict[int, Role]) -> dict[str, list[object
 
 def _tips(moment: Moment) -> list[str]:
     names, sentences = moment.names, moment.run.dataset.sentences
-    tips = list(full := full_names(moment.run.dataset.names))
+    tips = list(full_names(moment.run.dataset.names))
     if moment.decided and moment.shows_messages:
-        choices = moment.run.history.records[moment.decided].choices.tolist()
-        tips = [
-            f"{full[i]} chose {'itself' if i == k else names[k]}" for i, k in enumerate(choices)
-        ]
+        tips = _who_chose_whom(moment)
         if moment.decided == moment.iteration and len(names) <= MOST_DETAILED_TIPS:
-            cells = np.arange(len(names)), choices
-            totals = (moment.now.a[cells] + moment.now.r[cells]).tolist()
+            cells = np.arange(len(names)), moment.now.choices
+            totals = moment.numbers(moment.now.a[cells] + moment.now.r[cells])
             shares = (100 * moment.backing).astype(int).tolist()
             tips = [
-                f"{tip}: a + r = {moment.number(total)}"
+                f"{tip}: a + r = {total}"
                 + (f"\nIt has {share}% of the votes it needs" if share < 100 else "")
                 for tip, total, share in zip(tips, totals, shares, strict=True)
             ]
     return [f"{t}\n{s}" for t, s in zip(tips, sentences, strict=True)] if sentences else tips
 
 
+@steady(choices)
+def _who_chose_whom(moment: Moment) -> list[str]:
+    full, names = full_names(moment.run.dataset.names), moment.names
+    chosen = enumerate(moment.run.history.records[moment.decided].choices.tolist())
+    return [f"{full[i]} chose {'itself' if i == k else names[k]}" for i, k in chosen]
+
+
+@steady(choices)
 def _halos(moment: Moment, roles: dict[int, Role]) -> Columns:
     xy, sizes = moment.stage.xy.round(1), (2 * moment.reach + 4).round(1)
     rows = [(*xy[i].tolist(), sizes[i], role.colour, 2) for i, role in roles.items()]

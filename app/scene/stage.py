@@ -28,7 +28,7 @@ class Stage:
             self._centre = (xy.min(axis=0) + xy.max(axis=0)) / 2
             self.zoom = 1 / (float((np.ptp(xy, axis=0) / room).max()) or 0.02)
         self.xy = self.from_data(xy)
-        self.names: dict[object, Any] = {}  # as last placed, which holds for most frames
+        self.last_drawn: dict[object, tuple[object, object]] = {}  # see steady.py
         self.radius = float(np.clip(0.115 * math.sqrt(self.size.prod() / len(xy)), 2.2, 11.5))
         if self.radius > LEGIBLE and len(xy) > 1:  # tight groups need smaller markers
             gaps = np.sort(np.linalg.norm(self.xy[:, None] - self.xy, axis=2))[:, 1]

@@ -32,8 +32,11 @@ def why(moment: Moment, is_secret: bool) -> str:
     rows = _excerpt(moment, e.ranking.tolist(), e.i, is_secret)
     if view.candidate is not None and view.candidate not in rows:
         rows = [*[k for k in rows if k != e.i][: ROWS - 2], e.i, view.candidate]
-    axis, latex = Axis((e.a + e.r)[rows]), decision_latex(e, rows)
-    return html("why_decision", moment=moment, rows=rows, axis=axis, latex=latex, **shared)
+    totals = dict(zip(rows, (e.a[rows] + e.r[rows]).tolist(), strict=True))
+    axis = Axis(totals.values())
+    bars = {k: axis.bar(0, total, "d" if k == e.winner else "s") for k, total in totals.items()}
+    values = {"bars": bars, "zero": axis.bar(0, 0, "cap"), "latex": decision_latex(e, rows)}
+    return html("why_decision", moment=moment, **values, **shared)
 
 
 def _offers(moment: Moment, e: Responsibility, is_secret: bool) -> dict[str, object]:

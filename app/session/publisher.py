@@ -13,7 +13,7 @@ from aplab.app.model.view import Phase
 from aplab.app.scene.frames import Frames, as_json, position_of
 
 MANY_POINTS = 300
-BATCH_BYTES = 400_000
+BATCH_BYTES = 200_000
 UNHURRIED = 25  # the lead of work that nobody is waiting for
 
 Update = dict[str, object]
@@ -50,10 +50,10 @@ class Publisher:
     @property
     def lead(self) -> int:
         """How many iterations the viewer can play before a frame is missing."""
-        if self.owes_picture or len(self.wanted) == 1:
+        if self.owes_picture:
             return 0
         ahead = self.wanted[0] // len(Phase) - self._state.place.iteration if self.wanted else -1
-        return ahead if ahead >= 0 else UNHURRIED
+        return max(ahead, 1) if ahead >= 0 else UNHURRIED
 
     def want(self, generation: int, positions: list[int]) -> None:
         if generation == self.generation:
