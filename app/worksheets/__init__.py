@@ -1,0 +1,1 @@
+"""A different problem on paper for each student, and the teacher's key."""

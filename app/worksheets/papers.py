@@ -1,0 +1,93 @@
+"""The sheets, the key and the table of answers, as files."""
+
+import csv
+import io
+from pathlib import Path
+
+from aplab.app.data.catalog import example
+from aplab.app.data.words import listed
+from aplab.app.features.exports.results import FORMULA_STARTS
+from aplab.app.features.sharing.links import Link
+from aplab.app.features.sharing.scenes import SharedView, cursor_of
+from aplab.app.hosts.site.folder import digest
+from aplab.app.model.view import Phase, Place, View
+from aplab.app.scene.markup import html
+from aplab.engine.notation import number
+
+from .problems import HEIGHT, NAMES, WIDTH, Sheet, sheets
+
+RECORD = ".aplab-worksheet"  # the digests of the files that were last written
+
+
+def papers(students: list[str], seed: int, address: str | None) -> dict[str, bytes]:
+    """By file name. With the app's address, the key links to it."""
+    entries = list(zip(students, sheets(seed), strict=False))
+    links = [address and f"{address}#{_fragment(sheet)}" for _, sheet in entries]
+    shared = {"entries": entries, "seed": seed, "names": NAMES}
+    return {
+        "sheets.html": html("worksheet_sheets", **shared, width=WIDTH, height=HEIGHT).encode(),
+        "key.html": html("worksheet_key", **shared, links=links).encode(),
+        "answers.csv": _table(entries, seed).encode("utf-8-sig"),  # the mark is for Excel
+    }
+
+
+def write(folder: Path, files: dict[str, bytes]) -> None:
+    """Replaces only what an earlier run wrote, so marks typed into answers.csv are never lost."""
+    record, digests = folder / RECORD, [digest(content) for content in files.values()]
+    try:
+        ours = digests + (record.read_text("ascii").split() if record.exists() else [])
+        for path in (folder / name for name in files):
+            if path.is_symlink() or (path.exists() and digest(path.read_bytes()) not in ours):
+                raise ValueError(
+                    f"{path} is not as `aplab worksheet` wrote it, so nothing was changed. "
+                    "Move it away, or choose another folder with -o."
+                )
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in (files | {RECORD: " ".join(digests).encode()}).items():
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise OSError(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
+
+
+def _fragment(sheet: Sheet) -> str:
+    """Opens at question 2. The next three phases are questions 3 to 5."""
+    view = View(point=sheet.responsibility.i, candidate=sheet.responsibility.k)
+    link = Link.to(SharedView((sheet.setup, view), None, {}), home=example("line"))
+    return link.at(cursor_of(Place(iteration=1, phase=Phase.RESPONSIBILITY)))
+
+
+def _table(entries: list[tuple[str, Sheet]], seed: int) -> str:
+    rows = [
+        {"sheet": count, "name": _as_text(student), "seed": seed} | _answers(sheet)
+        for count, (student, sheet) in enumerate(entries, 1)
+    ]
+    text = io.StringIO()
+    csv.writer(text).writerows([rows[0].keys(), *(row.values() for row in rows)])
+    return text.getvalue()
+
+
+def _as_text(name: str) -> str:
+    return f"'{name}" if name.startswith(FORMULA_STARTS) else name
+
+
+def _answers(sheet: Sheet) -> dict[str, object]:
+    r, a, decision = sheet.responsibility, sheet.availability, sheet.decision
+    answers = {
+        "point": NAMES[r.i],
+        "candidate": NAMES[r.k],
+        **{f"q1_s_{name}": s for name, s in zip(NAMES, r.s, strict=True)},
+        "q2_r_new": r.raw,
+        "q2_r_damped": r.value,
+        "q3_a_new": a.raw,
+        "q3_a_damped": a.value,
+        "q4_choice": NAMES[decision.winner],
+        "q4_total": (decision.a + decision.r).max(),
+        "q5_r_new": sheet.next_responsibility.raw,
+        "q5_r_damped": sheet.next_responsibility.value,
+        "q6_exemplars": listed(NAMES[k] for k in sheet.result.exemplars),
+        "q6_net_similarity": sheet.result.net_similarity,
+    }
+    return {
+        heading: value if isinstance(value, str) else number(value).replace("−", "-")
+        for heading, value in answers.items()
+    }
