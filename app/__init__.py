@@ -1,1 +1,3 @@
 """The visualizer and the command line."""
+
+VERSION = "0.2.0"

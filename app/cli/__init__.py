@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
 
+from aplab.app import VERSION
+
 from . import check, cluster, export, lessons, serve, site, worksheet
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -21,11 +23,12 @@ SUBCOMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if not words or words[0] not in (*SUBCOMMANDS, "-h", "--help"):
+    if not words or words[0] not in (*SUBCOMMANDS, "-h", "--help", "--version"):
         words.insert(0, "serve")
     parser = argparse.ArgumentParser(
         prog="aplab", description="Affinity Lab: watch Affinity Propagation pass its messages."
     )
+    parser.add_argument("--version", action="version", version=f"aplab {VERSION}")
     subparsers = parser.add_subparsers(required=True)
     for name, (module, summary) in SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)

@@ -30,9 +30,10 @@ PUBLIC = "https://maths.example.edu/aplab/"
 class Server:
     def __init__(self, process):
         self.process, self.port = process, process.port
+        [self.host] = self.listens_on()
 
     def get(self, path="/", **headers):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
+        connection = HTTPConnection(self.host, self.port, timeout=60)
         connection.request("GET", path, headers=headers)
         response = connection.getresponse()
         response.body = response.read()
@@ -47,7 +48,7 @@ class Server:
         return re.search(rb'"token":"([^"]+)"', self.get().body)[1].decode()
 
     async def socket(self, path="/ws", token=None, **headers):
-        request = HTTPRequest(f"ws://127.0.0.1:{self.port}{path}", headers=headers)
+        request = HTTPRequest(f"ws://{self.host}:{self.port}{path}", headers=headers)
         opened = await websocket_connect(request, subprotocols=["bokeh", token or self.token()])
         assert (await reply(opened))["msgtype"] == "ACK"
         opened.view = (await pull(opened))["roots"][0]["id"]
@@ -106,13 +107,14 @@ def private():
 
 @pytest.fixture(scope="module")
 def shared():
-    with serving("--share", "--public-url", PUBLIC) as server:
+    """Still on loopback. tests/browser/test_network.py shares on a network of its own."""
+    with serving("--share", "--listen", "127.0.0.2", "--public-url", PUBLIC) as server:
         yield server
 
 
-def test_only_loopback_listens_unless_shared(private, shared):
+def test_it_listens_only_where_it_is_told_to(private, shared):
     assert private.listens_on() == {"127.0.0.1"}
-    assert shared.listens_on() == {"0.0.0.0"}
+    assert shared.listens_on() == {"127.0.0.2"}
     assert shared.process.stdout.readline() == f"Students type {PUBLIC}\n"
 
 

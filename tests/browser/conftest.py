@@ -28,7 +28,7 @@ def pytest_collection_modifyitems(items):
         file = item.path.stem
         if file == "test_faults":
             return "start_server" not in item.fixturenames
-        return not file.startswith(("test_component", "test_site", "test_other_browsers"))
+        return not file.startswith(("test_component", "test_network", "test_site", "test_other"))
 
     if ON_SITE:
         items[:] = filter(is_for_either_host, items)

@@ -76,14 +76,6 @@ def test_data_beyond_the_budget_are_refused_and_the_work_stays(visit, start_serv
     expect(lab.status).to_contain_text("Converged")
 
 
-def test_a_shared_server_says_what_to_type_and_serves_the_page(visit, start_server):
-    server = start_server("--share")
-    assert re.match(r"Students type http://[\d.]+:\d+/|.* no network", server.stdout.readline())
-    lab = visit(f"http://127.0.0.1:{server.port}/")
-    lab.press("End")
-    expect(lab.status).to_contain_text("Converged")
-
-
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
 def test_the_manuals_proxy_serves_it_under_a_prefix(visit, start_server, tmp_path):
     port = free_port()
