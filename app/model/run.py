@@ -133,6 +133,13 @@ class Run:
             self._backing[iteration] = self.snapshot(iteration).backing
         return self._backing[iteration]
 
+    def follow(self, i: int, k: int) -> Iterator[tuple[float, float]]:
+        """r(i,k) and a(i,k) after each iteration. A small run needs no replay."""
+        kept = [self._snapshots.get(iteration) for iteration in range(1, self.last + 1)]
+        if None in kept:
+            return self.twin().follow(i, k)
+        return ((float(now.r[i, k]), float(now.a[i, k])) for now in kept if now)
+
     def explainer(self, iteration: int) -> Explainer:
         before, after = self.snapshot(iteration - 1), self.snapshot(iteration)
         return Explainer(before, after, self.settings.damping, self.dataset.names)

@@ -90,9 +90,9 @@ def race(run: Run) -> Markup:
 
 
 def following(run: Run, i: int, k: int) -> Iterator[list[Markup] | None]:
-    """Replays the run, and ends with the charts of r(i,k) and a(i,k), raw against damped."""
+    """Goes through the run, and ends with the charts of r(i,k) and a(i,k), raw against damped."""
     values = []
-    for pair in run.twin().follow(i, k):
+    for pair in run.follow(i, k):
         values.append(pair)
         yield None
     charts, spots = [], run.derived(story).spots[1:]

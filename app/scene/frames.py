@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import escape
 
 from aplab.app.model.cache import Cache
 from aplab.app.model.prepared import is_small
@@ -84,7 +84,7 @@ def frame(moment: Moment) -> dict[str, Any]:
     sources, words = question.without_results(moment) if is_secret else _with_results(moment)
     slots: dict[str, str] = {
         "iteration": f"Iteration <b>{moment.iteration}</b>",
-        "status": Markup('<span class="{}">{}</span>').format(moment.status, status_text(moment)),
+        "status": f'<span class="{moment.status}">{escape(status_text(moment))}</span>',
         "drawn": escape(what_is_drawn(moment)),
         **words,
     }

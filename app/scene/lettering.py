@@ -96,8 +96,9 @@ def _names(
     beside: list[TextRow] = []
     for i in [i for i in named if i not in lettered]:
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
-        if at := placing.beside(tuple(xy[i]), moment.reach[i] + 3, len(names[i]), is_essential):
-            beside.append((*at, names[i], INK, TEXT_SIZE))
+        text = f"◆ {names[i]}" if i in moment.colours else names[i]
+        if at := placing.beside(tuple(xy[i]), moment.reach[i] + 3, len(text), is_essential):
+            beside.append((*at, text, moment.colours.get(i, INK), TEXT_SIZE))
     return table(TEXT_COLUMNS, inside), beside, placing
 
 

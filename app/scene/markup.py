@@ -1,6 +1,8 @@
 """HTML from the templates in assets/. Every value is escaped, so users' text stays text."""
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from aplab.app.data.words import difference
@@ -24,4 +26,9 @@ templates.filters.update(
 
 
 def html(template: str, /, **values: object) -> Markup:
-    return Markup(templates.get_template(f"{template}.html").render(values))
+    return Markup(_template(template).render(values))
+
+
+@cache
+def _template(name: str) -> Template:
+    return templates.get_template(f"{name}.html")

@@ -53,7 +53,7 @@ class Publisher:
         if self.owes_picture:
             return 0
         ahead = self.wanted[0] // len(Phase) - self._state.place.iteration if self.wanted else -1
-        return max(ahead, 1) if ahead >= 0 else UNHURRIED
+        return ahead if ahead >= 0 else UNHURRIED
 
     def want(self, generation: int, positions: list[int]) -> None:
         if generation == self.generation:

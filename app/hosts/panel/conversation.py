@@ -97,7 +97,11 @@ class Conversation:
             if self.inbox.waiting:
                 message, length = self.inbox.waiting.popleft()
                 weight = "file" if length > SHORT_MESSAGE or message.do in REREADING else weight
-                await self._run(partial(session.handle, message), weight)
+                if not message.do:  # only the cursor and the wanted frames are noted
+                    with self.lock:
+                        session.handle(message)
+                else:
+                    await self._run(partial(session.handle, message), weight)
                 del message
             elif await self._may_work(session):
                 reply = await self._run(partial(_reply, session), weight)
