@@ -1,5 +1,6 @@
 """Affinity Propagation, one step at a time. Start reading at `messages.py`."""
 
+from aplab.engine.checking.check import check_step
 from aplab.engine.convergence import Status
 from aplab.engine.decision import Clustering
 from aplab.engine.matrix import SimilarityMatrix
@@ -25,6 +26,7 @@ __all__ = [
     "SimilarityMatrix",
     "Snapshot",
     "Status",
+    "check_step",
     "find_preference",
     "optimum",
     "restarts",

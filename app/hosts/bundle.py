@@ -15,6 +15,7 @@ from aplab.assets import FOLDER
 
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+?)";', re.MULTILINE)
 EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
+COMMENT = re.compile(r"^ *(//.*|/\*\*.*\*/)\n", re.MULTILINE)  # on a line of its own
 
 
 @cache
@@ -54,7 +55,7 @@ def _include(file: Path, modules: dict[Path, str]) -> str:
     """Add a module after those that it imports, and give the name of its exports."""
     file, name = file.resolve(), f"{file.resolve().parent.name}_{file.stem}"
     if file not in modules:
-        source = file.read_text(encoding="utf-8")
+        source = COMMENT.sub("", file.read_text(encoding="utf-8"))
         body = IMPORT.sub(
             lambda m: f"const {m[1]} = {_include(file.parent / m[2], modules)};", source
         )

@@ -13,6 +13,8 @@ Result = TypeVar("Result")
 class Host:
     """Each `admit_` is asked before something large is made, and may raise a ValueError."""
 
+    has_sandbox = False  # in which the visitor's own browser can run their code
+
     def __init__(self, cache: Cache | None = None) -> None:
         self.cache = cache or Cache()
 

@@ -10,6 +10,7 @@ from .colours import ClusterColours
 from .host import Host
 from .jobs import Jobs
 from .prepared import PreparedData, is_small, prepare
+from .recorded import RecordedRun
 from .run import Run
 from .setup import MAX_DAMPING, InBrowser, Setup, Source
 from .view import Place, View
@@ -129,6 +130,8 @@ class State:
     def _enter(self, workspace: Workspace) -> None:
         size = {"width": self.view.width, "height": self.view.height}
         self.apply(workspace.setup, workspace.view.but(**size))
+        if isinstance(self.run, RecordedRun):
+            self.run = self.run.correct
         self.go_to(workspace.place)
         self._workspace_parts = workspace.parts
 

@@ -3,6 +3,7 @@
 import { Lab } from "./core/lab.js";
 import { connection } from "./features/connection.js";
 import { controls } from "./features/controls.js";
+import { editor } from "./features/editor.js";
 import { keeping } from "./features/keeping.js";
 import { keys } from "./features/keys.js";
 import { lessons } from "./features/lessons.js";
@@ -23,6 +24,7 @@ const FEATURES = [
   connection,
   lessons,
   tour,
+  editor,
   keeping,
   link,
   resuming,

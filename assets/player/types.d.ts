@@ -50,9 +50,16 @@ interface Message {
   positions?: number[];
 }
 
+interface Sandbox {
+  open(): void;
+  close(): void;
+  run(job: object): Promise<object>;
+}
+
 interface Transport {
   ownsPage: boolean; // the keyboard and the address bar are ours to use
   scope?: string; // keeps what this lab stores apart from others on the same origin
+  sandbox?: Sandbox; // only where Python runs in the browser
   send(message: Message): void;
   listen(receive: (update: Update | Promise<Update>) => void): void;
 }

@@ -27,6 +27,8 @@ def checked_lesson(file: Path) -> Lesson:
 
 
 def check(exercise: Exercise) -> None:
+    if exercise.card.editor and (exercise.card.ask or exercise.probe.run.problem.has_missing_links):
+        raise ValueError("A card with an editor can have neither a question nor missing links.")
     for is_answered in (False, True):
         exercise.view(is_answered)
         Probe.of(exercise.setup, exercise.show(is_answered), exercise.host)

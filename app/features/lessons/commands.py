@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeInt
 
+from aplab.app.model.recorded import RecordedRun, Trial
 from aplab.app.model.state import State
 
 from .exercise import Exercise
@@ -94,6 +95,28 @@ def ask_again(state: State, /) -> None:
     attempt = _attempt(state)
     state.part(Study).bookmark(attempt.key).forget(attempt.exercise.index)
     open_card(state, attempt.key, attempt.exercise)
+
+
+def take_trial(state: State, /, card: str, trial: Trial) -> None:
+    """What the student's code did in the browser's sandbox. The code itself never comes here."""
+    if not state.host.has_sandbox:
+        raise ValueError("This page does not run code. Use “aplab check”.")
+    if (attempt := open_attempt(state)) and attempt.exercise.card.editor and card == attempt.id:
+        own_run = RecordedRun(attempt.exercise.probe.run, trial) if trial.messages else None
+        attempt.trial, attempt.own_run = trial, own_run
+        stage(state, attempt)
+        if own_run:
+            state.run = own_run
+            state.tell("play", None)
+
+
+def show_messages(state: State, /, own: bool) -> None:
+    """The student's or the correct ones, at the same iteration."""
+    attempt, place = _attempt(state), state.place
+    stage(state, attempt)
+    state.go_to(place)
+    if own and attempt.own_run:
+        state.run = attempt.own_run
 
 
 def decline_lessons(state: State, /) -> None:

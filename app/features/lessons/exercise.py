@@ -82,6 +82,8 @@ class Exercise:
     @property
     def needs(self) -> set[str]:
         """The optional parts of the page that the card uses, before or after its answer."""
+        if self.card.editor:  # the rest would explain the equations, not the student's messages
+            return {"editor", "timeline", "caption"}
         shows = [self.show(is_answered) for is_answered in (False, True)]
         named: set[str] = {name for show in shows for name in show.highlight}
         named |= self.goal.solution.run.model_fields_set if self.goal else set()

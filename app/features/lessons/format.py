@@ -149,6 +149,7 @@ class Card(Part):
     ask: NumberQuestion | PointQuestion | ChoiceQuestion | Goal | None = Field(
         default=None, discriminator="kind"
     )
+    editor: bool = False  # for the student's own step, whose messages then play on the stage
     claims: tuple[Claim, ...] = ()
     seconds: Annotated[int, Field(ge=1, le=600)] | None = None  # until it turns by itself
 

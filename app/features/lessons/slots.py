@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from aplab.app.model.recorded import bare_similarities
 from aplab.app.model.state import State
 from aplab.app.model.view import View
 from aplab.app.scene.markup import html
@@ -25,11 +26,23 @@ def tab(state: State) -> str:
 def render(state: State) -> dict[str, str]:
     study, attempt = state.part(Study), open_attempt(state)
     shown = {"aside": _card(state, attempt)} if attempt else {}
+    if attempt and attempt.exercise.card.editor:
+        shown |= _workbench(state, attempt)
     if study.has_arrived and not study.progress.is_blank:
         shown["progress"] = study.progress.model_dump_json()
     elif study.has_arrived and state.view.selection is None:
         shown["offer"] = html("lesson_offer")
     return shown
+
+
+def _workbench(state: State, attempt: Attempt) -> dict[str, str]:
+    run, has_sandbox = attempt.exercise.probe.run, state.host.has_sandbox
+    problem = {"S": bare_similarities(run).tolist(), "damping": run.settings.damping}
+    return {
+        "editor": html("lesson_editor", has_sandbox=has_sandbox),
+        "report": html("lesson_report", has_sandbox=has_sandbox, attempt=attempt, problem=problem),
+        "whose": html("lesson_whose", attempt=attempt, is_own=state.run is attempt.own_run),
+    }
 
 
 def _card(state: State, attempt: Attempt) -> str:

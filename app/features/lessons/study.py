@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from aplab.app.model.recorded import RecordedRun, Trial
 from aplab.app.model.state import Notice, State
 from aplab.app.model.view import Tab
 
@@ -32,6 +33,12 @@ class Attempt:
     tab: Tab | None = None  # where the student was last seen
     sender_had_answered: bool | None = None  # set for a moment by a link
     is_rewritten: bool = False  # since that link was made, so that its view no longer fits
+    trial: Trial | None = None  # of the student's code
+    own_run: RecordedRun | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.key} {self.exercise.index} {self.exercise.variation}"
 
     @property
     def is_answered(self) -> bool:
@@ -105,6 +112,8 @@ def watch(state: State) -> None:
     if attempt.is_rewritten:
         open_card(state, attempt.key, attempt.exercise)
         return watch(state)
+    if state.run is attempt.own_run:  # a selection would be explained by the equations
+        state.look(point=None, candidate=None, tab="lessons", tool="select", refined=False)
     exercise, asked_at = attempt.exercise, attempt.exercise.place(False)
     if exercise.quiz and not attempt.is_answered:
         # A link made after answering shows the explanation's moment, not the question's.

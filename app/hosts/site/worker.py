@@ -14,6 +14,7 @@ from jinja2 import ModuleLoader
 from aplab.app.features.lessons.format import Lesson
 from aplab.app.features.lessons.library import Library
 from aplab.app.hosts.handout import Player, writing_handout
+from aplab.app.model.host import Host
 from aplab.app.model.setup import Setup
 from aplab.app.scene.frames import as_json
 from aplab.app.scene.markup import templates
@@ -45,12 +46,16 @@ class Course(NamedTuple):
     handout_script: str
 
 
+class SiteHost(Host):
+    has_sandbox = True
+
+
 class Worker:
     def __init__(self, course: bytes, bokeh: bytes, highs: Highs) -> None:
         templates.loader = ModuleLoader(FOLDER / "templates")  # which the build has compiled
         home, library, script = pickle.loads(course)
         write_handout = partial(writing_handout, player=lambda: Player(bokeh, script))
-        self._session = Session(page_features(library, write_handout), home)
+        self._session = Session(page_features(library, write_handout), home, SiteHost())
         solver.set(partial(_with_highs, highs))
         logging.getLogger("aplab").addFilter(_stop_if_out_of_memory)
         gc.freeze()  # the libraries stay for good, so the collector need not keep visiting them

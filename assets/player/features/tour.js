@@ -9,6 +9,8 @@ export function tour(lab) {
   let step;
   let repeating = 0;
 
+  const play = () => player.playing || player.togglePlay();
+
   function sendAgain() {
     if (!player.playing && !player.held && !player.place.at_end) player.goTo(player.position, true);
   }
@@ -19,9 +21,11 @@ export function tour(lab) {
     step = card?.dataset.step;
     clearInterval(repeating);
     if (!card?.dataset.seconds) root.classList.remove("holding");
-    if (card?.matches("[data-plays]")) player.playing || player.togglePlay();
+    if (card?.matches("[data-plays]")) play();
     else if (card?.dataset.seconds) repeating = setInterval(sendAgain, REPEAT_EVERY);
   });
+
+  lab.on("play", play);
 
   root.addEventListener("animationend", ({ animationName }) => {
     if (animationName === "countdown") lab.find(".lesson-next").click();

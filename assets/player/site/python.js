@@ -1,8 +1,9 @@
 // The page's end of one worker, from its start to its death.
 
-/** @param {string} script @param {SiteFiles} files @param {PythonListeners} listeners */
-export function startPython(script, files, { onLoaded, onLive, onUpdate, onIdle, onDeath }) {
-  const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), { type: "module" });
+/** @param {"session" | "sandbox"} name @param {string} script @param {SiteFiles} files @param {PythonListeners} listeners */
+export function startPython(name, script, files, { onLoaded, onLive, onUpdate, onIdle, onDeath }) {
+  const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const worker = new Worker(address, { type: "module", name });
   let isDead = false;
 
   /** @param {string} reason */
@@ -19,13 +20,13 @@ export function startPython(script, files, { onLoaded, onLive, onUpdate, onIdle,
   };
   worker.onmessage = ({ data }) => {
     if (typeof data === "string") return onUpdate(JSON.parse(data));
-    if (data === null) return onIdle();
+    if (data === null) return onIdle?.();
     if ("failure" in data) return die(data.failure);
     // A worker that the browser ends says nothing, but its lock comes free.
     if (data.lock) navigator.locks.request(data.lock, () => die(""));
     onLive();
   };
   for (const [name, file] of Object.entries(files)) file.then((blob) => worker.postMessage({ name, blob }));
-  Promise.all(Object.values(files)).then(() => isDead || onLoaded());
-  return (/** @type {Message} */ message) => worker.postMessage(JSON.stringify(message));
+  Promise.all(Object.values(files)).then(() => isDead || onLoaded?.());
+  return { post: (/** @type {object} */ message) => worker.postMessage(JSON.stringify(message)), stop: die };
 }

@@ -16,9 +16,9 @@ interface Site {
 type SiteFiles = Record<string, Promise<Blob>>;
 
 interface PythonListeners {
-  onLoaded(): void;
+  onLoaded?(): void;
   onLive(): void;
   onUpdate(update: Update): void;
-  onIdle(): void;
+  onIdle?(): void;
   onDeath(reason: string): void;
 }

@@ -1,4 +1,4 @@
-// Runs hosts/site/worker.py under Pyodide. The page sends it the site's files, and then messages.
+// Runs hosts/site/worker.py or sandbox.py under Pyodide. The page sends the site's files, then messages.
 
 import { solve } from "./highs.js";
 
@@ -52,28 +52,37 @@ async function asSent(name) {
   return new Uint8Array(await (await file(name).blob).arrayBuffer());
 }
 
+// What Pyodide and HiGHS fetch comes from the page, so nothing in here reaches the network.
+/** @type {Record<string, Promise<Response>>} */
+const answers = {
+  "pyodide.asm.wasm": inflated("python"),
+  "python_stdlib.zip": inflated("standard"),
+  "pyodide-lock.json": inflated("lock"),
+};
+
 async function start() {
-  // What Pyodide and HiGHS fetch comes from the page, so nothing in here reaches the network.
-  /** @type {Record<string, Promise<Response>>} */
-  const answers = {
-    "pyodide.asm.wasm": inflated("python"),
-    "python_stdlib.zip": inflated("standard"),
-    "pyodide-lock.json": inflated("lock"),
-  };
   self.fetch = (url) => answers[String(url).replace(/.*\//, "")];
   const [{ loadPyodide }, glue] = await Promise.all(["loader", "glue"].map(imported));
   const python = await loadPyodide({ indexURL: "file:///", createPyodideModule: glue.default });
   const xz = python.toPy({});
   python.runPython(XZ, { globals: xz });
   for (const name of ["libraries", "aplab"]) xz.get("install")(await asSent(name));
+  const isSandbox = self.name === "sandbox";
+  host = isSandbox
+    ? python.pyimport("aplab.app.hosts.site.sandbox").Sandbox()
+    : await session(python, xz.get("unpack"));
+  postMessage({ lock: await lockForLife().catch(() => "") });
+}
+
+/** @param {any} python @param {(packed: Uint8Array) => BodyInit} unpack */
+async function session(python, unpack) {
   const { Worker } = python.pyimport("aplab.app.hosts.site.worker");
-  answers["highs.wasm"] = asSent("highs").then((packed) => new Response(xz.get("unpack")(packed), AS_WASM));
+  answers["highs.wasm"] = asSent("highs").then((packed) => new Response(unpack(packed), AS_WASM));
   const highs = await (await imported("highs-glue")).default({ locateFile: String });
   const [course, bokeh] = await Promise.all([bytes("course"), asSent("bokeh")]);
   /** @type {(program: any, seconds: number) => unknown} */
   const withHighs = (program, seconds) => solve(highs, program.toJs(), seconds);
-  host = Worker(python.toPy(course), python.toPy(bokeh), withHighs);
-  postMessage({ lock: await lockForLife().catch(() => "") });
+  return Worker(python.toPy(course), python.toPy(bokeh), withHighs);
 }
 
 /** @returns {Promise<string>} The lock's name. */

@@ -7,6 +7,7 @@ import { Banner } from "../site/banner.js";
 import { loadFiles, SITE_FOLDER } from "../site/files.js";
 import { Opening } from "../site/opening.js";
 import { startPython } from "../site/python.js";
+import { SandboxWorker } from "../site/sandbox.js";
 
 const SHORT_LIFE = 30_000; // ms; a worker that dies again so soon would probably keep dying
 const FROM_A_FILE =
@@ -49,14 +50,15 @@ class SiteTransport {
   /** @param {string} script @param {SiteFiles} files @param {import("../site/banner.js").Banner} banner */
   constructor(script, files, banner) {
     this.banner = banner;
+    this.sandbox = new SandboxWorker(script, files);
     this.start = () =>
-      startPython(script, files, {
+      startPython("session", script, files, {
         onLoaded: () => banner.say("Starting Python…"),
         onLive: () => this.sendWaiting(),
         onUpdate: (update) => this.relay(update),
         onIdle: () => this.opening?.giveWay(),
         onDeath: (reason) => this.revive(reason),
-      });
+      }).post;
     this.post = this.start();
   }
 

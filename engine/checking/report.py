@@ -1,0 +1,86 @@
+"""What a check found, and how it is told."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from aplab.engine.explain import Message
+from aplab.engine.notation import number
+
+from .calling import Arguments
+from .mistakes import Mistake
+
+KINDS = {"R": "responsibilities", "A": "availabilities"}
+
+
+class WrongCell(NamedTuple):
+    problem: str
+    iteration: int
+    matrix: str
+    i: int
+    k: int
+    theirs: float
+    right: Message
+
+
+class Paragraph(NamedTuple):
+    kind: str  # right, wrong, text, sum or mistake
+    text: str
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    ok: bool = False
+    responsibilities_ok: bool = False
+    cell: WrongCell | None = None  # the first
+    failure: str = ""  # why there was nothing to compare
+    arguments: Arguments | None = None  # of the call that went wrong
+    made: list[Mistake] = field(default_factory=list)
+    unexplained: list[str] = field(default_factory=list)  # matrices that are wrong in another way
+    unwritten: str = ""  # a matrix that step leaves alone
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [mistake.name for mistake in self.made]
+
+    def paragraphs(self) -> list[Paragraph]:
+        if self.ok:
+            return [Paragraph("right", "Every message is right, in every test problem.")]
+        if self.failure:
+            return [Paragraph("wrong", "The check stopped."), Paragraph("sum", self.failure)]
+        told = self._about(self.cell) if self.cell else []
+        if self.responsibilities_ok:
+            told.append(Paragraph("right", "The responsibilities are right."))
+        if matrix := self.unwritten:
+            text = f"step does not compute {matrix} yet. Write the {KINDS[matrix]} next."
+            told.append(Paragraph("text", text))
+        return told
+
+    def _about(self, cell: WrongCell) -> list[Paragraph]:
+        theirs, right = (number(x, cell.right.decimals) for x in (cell.theirs, cell.right.value))
+        name = f"{cell.matrix}[{cell.i}, {cell.k}]"
+        where = f"Test problem: {cell.problem}, damping {cell.right.damping}."
+        told = [
+            Paragraph("wrong", f"Iteration {cell.iteration}: {name} is {theirs}, not {right}."),
+            Paragraph("text", f"That is the first wrong number. {where}"),
+            Paragraph("sum", "\n".join(cell.right.lines())),
+        ]
+        if not self.made:
+            return [*told, Paragraph("text", "None of the usual mistakes gives your numbers.")]
+        these = "This mistake gives" if len(self.made) == 1 else "Together, these mistakes give"
+        what = KINDS[cell.matrix] if self.unexplained else "numbers"
+        told.append(Paragraph("text", f"{these} exactly your {what}:"))
+        told += [Paragraph("mistake", f"{made.name}. {made.advice}") for made in self.made]
+        for matrix in self.unexplained:
+            told.append(Paragraph("text", f"Something else is wrong with the {KINDS[matrix]}."))
+        return told
+
+    def __repr__(self) -> str:
+        indents = {"sum": "    ", "mistake": "  - "}
+        return "\n".join(
+            indents.get(kind, "") + line
+            for kind, text in self.paragraphs()
+            for line in text.splitlines()
+        )
+
+    def __bool__(self) -> bool:
+        return self.ok
