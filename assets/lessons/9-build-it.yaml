@@ -10,7 +10,7 @@ cards:
     show: {tab: lessons}
     editor: true
     text: |
-      `r(i,k) = s(i,k) − max over k′≠k of [a(i,k′) + s(i,k′)]`
+      Your goal: `r(i,k) = s(i,k) − max over k′≠k of [a(i,k′) + s(i,k′)]`
 
       Row `i` is the point and column `k` the candidate. You can check this half by itself.
 
@@ -18,13 +18,12 @@ cards:
     show: {tab: lessons}
     editor: true
     text: |
-      `a(i,k) = min(0, r(k,k) + Σ over i′≠i,k of max(0, r(i′,k)))`
-      `a(k,k) = Σ over i′≠k of max(0, r(i′,k))`
+      Your goal: `a(i,k) = min(0, r(k,k) + Σ over i′≠i,k of max(0, r(i′,k)))`
 
-      Use the responsibilities that you have just damped.
+      On the diagonal, `a(k,k) = Σ over i′≠k of max(0, r(i′,k))`. Both use the new, damped R.
 
   - title: Now break it
-    run: {example: groups, size: 15, seed: 0}
+    run: {example: groups, size: 15, seed: 1}
     show: {tab: lessons}
     editor: true
     text: |
@@ -32,4 +31,4 @@ cards:
       let a point’s own vote count, or swap the damping’s weights.
 
       Wrong messages often still give the right clusters. That is why the check compares messages.
-    claims: [clusters = 3]
+    claims: [exemplars = best_exemplars]

@@ -16,6 +16,7 @@ Step = Callable[[Floats, Floats, Floats, float], Any]
 Arguments = tuple[Floats, Floats, Floats, float]
 
 SIGNATURE = "step(S, R, A, damping)"
+NOISE = 1e-5  # that a step may add to S, to break ties
 
 
 class Failure(Exception):
@@ -29,18 +30,12 @@ class Failure(Exception):
     def of(cls, error: BaseException, what: str = "") -> "Failure":
         """At the student's innermost line, even if the error came from deep inside a library."""
         what = what or f"{type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
-        frames = [
-            entry for entry in walk_tb(error.__traceback__) if entry[0].f_globals is not _OURS
-        ]
+        _ours, *frames = walk_tb(error.__traceback__)
         if not frames:
             return cls(f"{what}\nIt has to be a function that can be called as {SIGNATURE}.")
-        frame, line = [entry for entry in frames if entry[0].f_globals is frames[0][0].f_globals][
-            -1
-        ]
+        theirs = frames[0][0].f_globals
+        frame, line = next((f, line) for f, line in reversed(frames) if f.f_globals is theirs)
         return cls(what, frame.f_code.co_filename, line)
-
-
-_OURS = globals()
 
 
 def step_in(source: str, file: str) -> Step:
@@ -55,9 +50,10 @@ def step_in(source: str, file: str) -> Step:
         raise Failure(what, error.filename or file, error.lineno) from None
     except (Exception, SystemExit) as error:
         raise Failure.of(error) from None
-    if not callable(step := vars(module).get("step")):
+    step: Step | None = vars(module).get("step")
+    if not callable(step):
         raise Failure(f"There is no function called step. Begin it with “def {SIGNATURE}:”.")
-    return step  # type: ignore[no-any-return]
+    return step
 
 
 def copied(arguments: Arguments) -> Arguments:
@@ -79,7 +75,7 @@ def called(step: Step, arguments: Arguments) -> tuple[Floats, Floats]:
     R, A = result if is_sequence and len(result) == 2 else (result, None)
     if isinstance(result, tuple) and len(result) != 2:
         raise _at_return(step, before, f"step has to return R and A, not {len(result)} things.")
-    if np.shape(arguments[0]) != before[0].shape or not np.allclose(arguments[0], before[0]):
+    if not np.allclose(arguments[0], before[0], atol=NOISE):
         raise _at_return(step, before, "By its end, step has changed S. Work on S.copy().")
     A = before[2].copy() if A is None else A
     return _matrix(R, "R", step, before), _matrix(A, "A", step, before)

@@ -32,9 +32,11 @@ def check_step(step: Step) -> Report:
                 return Report(failure=str(failure), arguments=given)
             right_R, right_A, undamped_R = _right(*given)
             record.append((S, *given[1:3], R.copy(), A.copy(), undamped_R))
-            for cell in _wrong_cells(probe, iteration, given, (R, A), (right_R, right_A)):
+            wrong = list(_wrong_cells(probe, iteration, given, (R, A), (right_R, right_A)))
+            for cell in wrong:
                 first.setdefault(cell.matrix, (cell, given))
-                R, A = right_R, right_A  # so that one mistake does not blur the next iteration
+            if wrong:  # so that one mistake does not blur the next iteration
+                R, A = _in_place_of(R, right_R), _in_place_of(A, right_A)
         S, R, A, *results = map(np.array, zip(*record, strict=True))
         calls.append(Call(S, R, A, damping, *results))
     return _report(calls, first)
@@ -53,6 +55,11 @@ def _right(S: Floats, R: Floats, A: Floats, damping: float) -> tuple[Floats, Flo
     undamped_R = messages.responsibilities(S, A)
     R = damping * R + (1 - damping) * undamped_R
     return R, damping * A + (1 - damping) * messages.availabilities(R), undamped_R
+
+
+def _in_place_of(theirs: Floats, right: Floats) -> Floats:
+    """Code that works in integers would never be handed a fraction by its own last step."""
+    return np.trunc(right) if (theirs == np.trunc(theirs)).all() else right
 
 
 def _wrong_cells(
@@ -97,6 +104,7 @@ def _report(calls: list[Call], first: dict[str, tuple[WrongCell, Arguments]]) ->
         arguments=arguments,
         made=list(made.values()) if found.get(cell.matrix) else [],
         unexplained=[matrix for matrix in wrong if matrix not in found],
+        unwritten="".join(unwritten),
     )
 
 

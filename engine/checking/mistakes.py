@@ -102,7 +102,7 @@ NEGATIVE_VOTES = Mistake(
     "You added negative values too. Only positive responsibilities count as votes.",
 )
 NO_VOTES = Mistake(
-    "the votes are left out",
+    "the votes are left out of a(i,k)",
     "Add up max(0, r(i′,k)) over the other points i′.",
     "That is only r({k},{k}). Add the positive votes of the others.",
 )
@@ -192,7 +192,7 @@ def responsibility(call: Call, i: Indices, k: Indices, made: Made) -> Floats:
 
 
 def availability(call: Call, i: Indices, k: Indices, made: Made) -> Floats:
-    """a(i,k) before damping, for each of the pairs."""
+    """a(i,k) before damping, for pairs that are all on the diagonal or all off it."""
     R = call.R if FROM_OLD_R in made else call.undamped_R if FROM_UNDAMPED_R in made else call.new_R
     if R_TRANSPOSED in made or AXES_SWAPPED in made:
         R = R.mT

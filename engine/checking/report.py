@@ -1,6 +1,6 @@
 """What a check found, and how it is told."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from aplab.engine.explain import Message
@@ -47,29 +47,35 @@ class Report:
             return [Paragraph("right", "Every message is right, in every test problem.")]
         if self.failure:
             return [Paragraph("wrong", "The check stopped."), Paragraph("sum", self.failure)]
-        told = self._about(self.cell) if self.cell else []
-        if self.responsibilities_ok:
-            told.append(Paragraph("right", "The responsibilities are right."))
-        if matrix := self.unwritten:
-            text = f"step does not compute {matrix} yet. Write the {KINDS[matrix]} next."
-            told.append(Paragraph("text", text))
-        return told
+        praise = [Paragraph("right", "The responsibilities are right.")] * self.responsibilities_ok
+        if self.cell:
+            return self._about(self.cell) + praise
+        text = (
+            f"step does not compute {self.unwritten} yet. Write the {KINDS[self.unwritten]} next."
+        )
+        return [*praise, Paragraph("text", text)]
 
     def _about(self, cell: WrongCell) -> list[Paragraph]:
         theirs, right = (number(x, cell.right.decimals) for x in (cell.theirs, cell.right.value))
         name = f"{cell.matrix}[{cell.i}, {cell.k}]"
         where = f"Test problem: {cell.problem}, damping {cell.right.damping}."
+        formula, _, *arithmetic = cell.right.lines()
+        # Its list of operands is easier to read with the indices in brackets.
+        operands = replace(cell.right, names=[f"[{index}]" for index in cell.right.names]).lines()[
+            1
+        ]
         told = [
-            Paragraph("wrong", f"Iteration {cell.iteration}: {name} is {theirs}, not {right}."),
-            Paragraph("text", f"That is the first wrong number. {where}"),
-            Paragraph("sum", "\n".join(cell.right.lines())),
+            Paragraph(
+                "wrong", f"Iteration {cell.iteration}: your {name} is {theirs}, not {right}."
+            ),
+            Paragraph("text", f"That is the first wrong number. {where} It should go:"),
+            Paragraph("sum", "\n".join([formula, operands, *arithmetic])),
         ]
         if not self.made:
             return [*told, Paragraph("text", "None of the usual mistakes gives your numbers.")]
-        these = "This mistake gives" if len(self.made) == 1 else "Together, these mistakes give"
-        what = KINDS[cell.matrix] if self.unexplained else "numbers"
-        told.append(Paragraph("text", f"{these} exactly your {what}:"))
-        told += [Paragraph("mistake", f"{made.name}. {made.advice}") for made in self.made]
+        what = KINDS[cell.matrix] if self.unexplained or self.unwritten else "numbers"
+        told.append(Paragraph("text", f"This gives exactly your {what}:"))
+        told += [Paragraph("mistake", f"Mistake: {made.name}. {made.advice}") for made in self.made]
         for matrix in self.unexplained:
             told.append(Paragraph("text", f"Something else is wrong with the {KINDS[matrix]}."))
         return told

@@ -6,6 +6,7 @@ import re
 import zlib
 from base64 import urlsafe_b64encode
 from collections import Counter
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -17,8 +18,9 @@ from aplab.app.features.lessons.exercise import Exercise
 from aplab.app.features.lessons.format import Lesson
 from aplab.app.features.lessons.library import Library
 from aplab.app.model.host import Host
+from aplab.app.model.recorded import RecordedRun, Trial
 from aplab.app.model.undo import Edits
-from aplab.app.model.view import Phase, Place
+from aplab.app.model.view import Phase, Place, Tab
 from aplab.app.session import Message
 
 LESSONS = Library().lessons
@@ -47,9 +49,9 @@ def card_text(visitor):
     return words(visitor.slots()["aside"])
 
 
-def test_there_are_a_tour_eight_lessons_and_every_kind_of_question():
+def test_there_are_a_tour_nine_lessons_and_every_kind_of_question():
     kinds = {card.ask.kind for lesson in LESSONS.values() for card in lesson.cards if card.ask}
-    assert len(LESSONS) == 9
+    assert len(LESSONS) == 10
     assert kinds == {"number", "point", "choice", "goal"}
 
 
@@ -143,24 +145,78 @@ def test_a_teachers_question_gets_those_hints_too(answer, iteration, preference,
     assert expected in Exercise(lesson, 0, Host()).objection(given)
 
 
+def everything_shown(visitor):
+    """Each slot, matrix and source of the plot, in each tab and with another selection."""
+    shown, place, view = {}, visitor.state.place, visitor.state.view
+    for tab in (*get_args(Tab), "another selection"):
+        if tab in get_args(Tab):
+            visitor.do("open_tab", tab=tab)
+        else:
+            visitor.state.look(tab="why", point=1, candidate=2)
+        slots, frame = visitor.slots(), visitor.frame(place.iteration, place.phase)
+        parts = {**slots, **frame["slots"], **frame["sources"], "cells": frame["cells"]}
+        shown |= {(tab, name): part for name, part in parts.items()}
+    visitor.state.apply(visitor.state.setup, view)
+    return shown
+
+
+def texts(shown):
+    for (_, name), part in shown.items():
+        if isinstance(part, str) and not name.startswith(("link", "remember")):
+            yield name, words(part) + " ".join(re.findall(r'data-tip="(.*?)"', part))
+        elif isinstance(part, dict):
+            yield name, " ".join([*part.get("tip", ()), *part.get("text", ())])
+
+
+HIDING = cards(lambda ask: getattr(ask, "hide", False))
+
+
+@pytest.mark.parametrize(("key", "index"), HIDING)
+def test_no_tab_depends_on_the_messages_that_an_open_question_is_about(visitor, key, index):
+    visitor.open_card(key, index)
+    run, place = visitor.state.run, visitor.state.place
+    known = [(run.snapshot(n).R, run.snapshot(n).A) for n in range(1, place.iteration + 1)]
+    operands = 2 * place.iteration - (2 - place.phase if place.iteration else 0)  # matrices
+
+    def shown_if_the_rest_were(seed):
+        size, random = len(run.dataset), np.random.default_rng(seed)
+        messages = random.normal(size=(place.iteration + seed, 2, size, size))
+        messages.reshape(-1, size, size)[:operands] = np.reshape(known, (-1, size, size))[:operands]
+        visitor.state.run = RecordedRun(run, Trial(report=[], messages=messages.tolist()))
+        return everything_shown(visitor)
+
+    one, other = shown_if_the_rest_were(3), shown_if_the_rest_were(30)
+    assert [where for where in one if one[where] != other[where]] == []
+    visitor.do("show_answer")
+    visitor.state.go_to(Place(iteration=place.iteration + 1))
+    assert shown_if_the_rest_were(3) != shown_if_the_rest_were(30)
+
+
+@pytest.mark.parametrize(("key", "index"), HIDING)
+def test_no_tab_works_out_the_answer_to_an_open_question(visitor, key, index):
+    visitor.open_card(key, index)
+    exercise, shown = attempt(visitor).exercise, everything_shown(visitor)
+    telling = r"\bwins\b|: rival|· choice|Converged|Did not converge|Oscillating"
+    if exercise.quiz.kind == "point":
+        telling += r"|\bchose\b"
+        shown = {where: part for where, part in shown.items() if where[1] != "aside"}  # its prose
+    if exercise.quiz.kind == "number":
+        is_count = exercise.answer.isdigit()
+        unit = r" (cluster|exemplar)" if is_count else r"(?!\.?\d)"
+        telling += rf"|(?<![\d.−]){re.escape(exercise.answer)}{unit}"
+    if "data-hides-similarities" in visitor.slots()["aside"]:  # the styles do that
+        shown = {where: part for where, part in shown.items() if where[0] != "matrices"}
+    assert [name for name, text in texts(shown) if re.search(telling, text)] == []
+    assert not any(part["x"] for (_, name), part in shown.items() if name == "exemplars")
+
+
 @pytest.mark.parametrize("title", ["Change slowly", "An exemplar has a price"])
-def test_no_tab_shows_the_answer_to_an_open_question(visitor, title):
+def test_the_answer_is_on_show_once_it_is_given(visitor, title):
     go_to(visitor, title)
-    answer, place = attempt(visitor).exercise.answer, visitor.state.place
-
-    def everything_shown():
-        for tab in ("why", "matrices", "explore", "data"):
-            if tab != visitor.state.view.tab:
-                visitor.do("open_tab", tab=tab)
-            frame = visitor.frame(place.iteration, place.phase)
-            yield from map(words, [*visitor.slots().values(), *frame["slots"].values()])
-            for source in frame["sources"].values():
-                yield from [*source.get("tip", ()), *source.get("text", ())]
-
-    mention = re.compile(rf"(?<![\d.−]){re.escape(answer)}(?!\.?\d)")
-    assert not any(map(mention.search, everything_shown()))
+    answer = attempt(visitor).exercise.answer
     visitor.do("answer", given=answer)
-    assert any(map(mention.search, everything_shown()))
+    place = visitor.state.place
+    assert answer in words(visitor.frame(place.iteration, place.phase)["slots"])
 
 
 def test_an_open_prediction_stays_at_its_iteration(visitor):

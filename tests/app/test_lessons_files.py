@@ -33,7 +33,7 @@ def write(folder, second_card, name="mine.yaml"):
 
 def test_the_built_in_lessons_are_listed_one_a_line(capsys):
     assert main(["lessons"]) == 0
-    assert [line[:2] for line in capsys.readouterr().out.splitlines()] == ["ok"] * 9
+    assert [line[:2] for line in capsys.readouterr().out.splitlines()] == ["ok"] * 10
 
 
 def test_the_guides_example_is_a_working_lesson(tmp_path, new_visitor):
@@ -64,6 +64,7 @@ def test_the_guide_names_every_quantity():
         ("text: T\nclaims: [clusters = 5]", "is false: the run gives 2"),
         ("text: T\nclaims: [clusters]", "is not a comparison"),
         ("text: T\nclaims: [status > 2]", "Only numbers"),
+        ("text: T\neditor: true\nask: {kind: point, prompt: P, then: T, answer: x}", "an editor"),
         ("text: T\nask: {kind: essay}", "'number', 'point', 'choice', 'goal'"),
         (NUMBER + "answer: '2'}", "There is no quantity “2”"),
         (NUMBER + "answer: exemplars}", "not a finite number"),

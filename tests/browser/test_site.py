@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -17,6 +18,20 @@ from benchmarks.launching import build_site, file_server
 POINTS = np.array([[0, 0], [1, 0.5], [3, 0], [17, 4], [18, 5.5], [20, 5], [9, 30]])
 TABLE = "x,y\n" + "".join(f"{x},{y}\n" for x, y in POINTS)
 IS_KEPT = "async () => (await navigator.serviceWorker.ready).active.state"
+ICON = '<link rel="icon" href="data:,">'
+STEP = """\
+import numpy as np
+
+def step(S, R, A, damping):
+    points = range(len(S))
+    for i, k in np.ndindex(S.shape):
+        rival = max(A[i, j] + S[i, j] for j in points if j != k)
+        R[i, k] = damping * R[i, k] + (1 - damping) * (S[i, k] - rival)
+    for i, k in np.ndindex(S.shape):
+        votes = sum(max(0, R[j, k]) for j in points if j not in (i, k))
+        A[i, k] = damping * A[i, k] + (1 - damping) * (votes if i == k else min(0, R[k, k] + votes))
+    return R, A
+"""
 
 
 def workbook():
@@ -266,11 +281,106 @@ def test_opened_as_a_file_it_says_what_to_do(visit, site):
 
 def test_it_works_inside_a_course_page_of_another_origin(visit, site, tmp_path):
     sandbox = "allow-scripts allow-same-origin allow-forms allow-downloads"
-    frame = f'<iframe src="{site.address}" sandbox="{sandbox}" width="1200" height="700"></iframe>'
-    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
+    manual = (Path(__file__).parents[2] / "docs" / "site.md").read_text(encoding="utf-8")
+    frame = re.search("<iframe.*</iframe>", manual, re.S)[0]
+    frame = frame.replace('"https://example.edu/lab/"', f'"{site.address}" sandbox="{sandbox}"')
+    (tmp_path / "index.html").write_text(ICON + frame)
     with file_server(tmp_path) as course:
         lab = visit(f"http://127.0.0.1:{course.port}/", prepare=lambda page: None)
         inside = lab.page.frame_locator("iframe")
         inside.get_by_role("button", name="Step", exact=True).click()
         inside.get_by_role("combobox", name="Point", exact=True).select_option(label="J")
         expect(inside.get_by_role("tabpanel")).to_contain_text("r(J,")
+
+        inside.get_by_role("tab", name="Lessons").click()
+        inside.get_by_role("button", name="Build it").click()
+        inside.get_by_role("button", name="Share").click()
+        inside.get_by_role("button", name="Copy").click()
+        expect(inside.get_by_role("button", name="Copied")).to_be_visible()
+        link = inside.get_by_role("textbox", name="Link").input_value()
+        with lab.page.expect_download():
+            inside.get_by_role("button", name="Save scenario").click()
+
+        (tmp_path / "card.html").write_text(ICON + frame.replace(site.address, link))
+        lab.page.goto(f"http://127.0.0.1:{course.port}/card.html")
+        inside.get_by_label("Your code").fill(STEP)
+        inside.get_by_role("button", name="Run", exact=True).click()
+        expect(inside.get_by_label("Report")).to_contain_text("Every message is right")
+    lab.problems[:] = [problem for problem in lab.problems if "autofocus" not in problem]
+
+
+def run_code(lab, code):
+    lab.page.get_by_label("Your code").fill(code)
+    lab.press("Run")
+    expect(lab.page.locator("[data-act=run]")).to_have_text("Run")
+    lab.settle()
+    return lab.page.get_by_label("Report")
+
+
+def test_a_students_code_is_checked_and_plays_even_offline(visit, own_copy):
+    lab = visit(own_copy.address)
+    wait_until_kept(lab)
+    assert len(lab.page.workers) == 1
+    own_copy.kill()
+    lab.page.reload()
+    lab.wait_for_python()
+    open_lesson(lab, "Build it")
+    whose = lab.page.locator(".whose b")
+    expect(whose).to_have_text("The correct messages")
+
+    report = run_code(lab, "print('<b>hello</b>')\n" + STEP.replace(" if j != k", ""))
+    expect(report).to_contain_text("the max includes k")
+    expect(report).to_contain_text("<b>hello</b>")
+    expect(whose).to_have_text("Your code’s messages")
+    lab.press("Pause", "Reset", "Step", "Responsibility")
+    assert "r(Ash,Birch) = 0" in lab.drawn("responsibility")["tip"]
+    lab.press("Show correct")
+    assert "r(Ash,Birch) = 5.1" in lab.drawn("responsibility")["tip"]  # 0.3 × (−8 + 25)
+
+    expect(run_code(lab, "while True: pass")).to_contain_text("was stopped after")
+    expect(whose).to_have_text("The correct messages")
+    expect(run_code(lab, "import os\nos._exit(1)")).to_contain_text("stopped")
+    expect(run_code(lab, STEP)).to_contain_text("Every message is right")
+    lab.press("End")
+    expect(lab.status).to_contain_text("Converged")
+    with lab.page.workers[-1].expect_event("close"):
+        lab.press("Leave")
+    expect(whose).to_be_hidden()
+    assert len(lab.drawn("points")["x"]) == len(example("groups"))
+
+
+def test_code_stays_in_the_browser_and_runs_only_when_asked(visit, site):
+    lab, requests = visit(site.address), []
+    open_lesson(lab, "Build it")
+    lab.page.wait_for_timeout(500)  # the address bar is written at a pace
+    address, editor = lab.page.url.rpartition("/")[0], lab.page.get_by_label("Your code")
+    lab.page.context.on("request", requests.append)
+    editor.fill("def step(S, R, A, damping):")
+    editor.press("Enter")
+    editor.press_sequentially("if R.size:\nprint('secret')\n")
+    editor.press("Shift+Tab")
+    editor.press_sequentially("return S, S")
+    code = "def step(S, R, A, damping):\n    if R.size:\n        print('secret')\n    return S, S"
+    editor.press("Control+Enter")
+    expect(lab.page.get_by_label("Report")).to_contain_text("secret")
+    lab.press("Share")
+    expect(lab.page.locator(".whose b")).to_have_text("The correct messages")
+    with lab.page.expect_download() as download:
+        lab.page.get_by_role("button", name="Save scenario").click()
+    assert b"secret" not in download.value.path().read_bytes()
+    assert lab.page.url.rpartition("/")[0] == address
+    assert [request.url for request in requests if request.url.startswith("http")] == []
+
+    lab.page.reload()
+    lab.wait_for_python()
+    expect(editor).to_have_value(code)
+    expect(lab.page.get_by_label("Report")).not_to_contain_text("secret")
+    other_tab = lab.page.context.new_page()
+    other_tab.goto(lab.page.url)
+    other_tab.get_by_label("Your code").fill("newer")
+    expect(editor).to_have_value("newer")
+
+
+def test_a_served_page_points_to_the_command(lab):
+    expect(open_lesson(lab, "Build it")).to_contain_text("aplab check step.py")
+    expect(lab.page.get_by_role("button", name="Run", exact=True)).to_be_hidden()

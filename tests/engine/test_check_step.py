@@ -193,6 +193,13 @@ def test_a_positive_case_counted_again_shows_once_the_cap_is_wrong():
     assert {*check_step(partial(with_lists, bugs=bugs)).mistakes} == {NAMES[bug] for bug in bugs}
 
 
+def test_messages_that_are_made_integers_on_the_way_in_are_found():
+    def step(S, R, A, damping):
+        return with_lists(S, R.astype(int), A.astype(int), damping, bugs={"integers"})
+
+    assert check_step(step).mistakes == [NAMES["integers"]]
+
+
 def test_real_aliasing_is_found():
     def step(S, R, A, damping):
         old = R
@@ -231,7 +238,7 @@ def test_a_mistake_in_r_is_named_beside_an_unknown_one_in_a():
 def test_the_report_sets_their_value_beside_the_worked_sum():
     text = str(check_step(partial(with_lists, bugs={"includes_k"})))
     # Point 0 has s = −1 to point 1 and −4 to point 2, so r(0,1) = 0.3 × (−1 + 4).
-    assert text.startswith("Iteration 1: R[0, 1] is 0, not 0.9.")
+    assert text.startswith("Iteration 1: your R[0, 1] is 0, not 0.9.")
     assert "−1 − (−4) = 3" in text
     assert "not its own rival" in text
 

@@ -67,9 +67,8 @@ def _of_message(explainer: Explainer, symbol: str, i: int, k: int, is_damped: bo
 
     def slip(*made: m.Mistake, then: str = "") -> tuple[float, str]:
         with np.errstate(invalid="ignore"):  # missing links
-            value = m.damped(
-                old[i, k], formula(call, np.array([i]), np.array([k]), made), damping, made
-            )
+            new = formula(call, np.array([i]), np.array([k]), made)
+            value = m.damped(old[i, k], new, damping, made)
         words = made[0].hint.format(i=explainer.names[i], k=explainer.names[k], rule=rule)
         return value.item(), words + then
 
