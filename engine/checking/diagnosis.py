@@ -74,8 +74,8 @@ class Part(NamedTuple):
 PARTS = (
     Part("R", False, m.responsibility, IN_RESPONSIBILITY),
     Part("R", True, m.responsibility, IN_RESPONSIBILITY),
+    Part("A", True, m.availability, IN_SELF_AVAILABILITY),  # first, since no cap hides its sum
     Part("A", False, m.availability, IN_AVAILABILITY),
-    Part("A", True, m.availability, IN_SELF_AVAILABILITY),
 )
 
 
