@@ -17,8 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
+    from aplab.app.hosts.site.folder import write
     from aplab.app.worksheets.class_list import read_names
-    from aplab.app.worksheets.papers import papers, write
+    from aplab.app.worksheets.papers import papers
     from aplab.engine.notation import counted
 
     address = _app_address(args.public_url) if args.public_url else None
@@ -26,7 +27,7 @@ def main(args: argparse.Namespace) -> int:
     count = len(names) or args.count
     if not 1 <= count <= MOST_SHEETS:
         raise ValueError(f"There can be 1 to {MOST_SHEETS:,} sheets, not {count:,}.")
-    write(args.output, papers(names or [""] * count, args.seed, address))
+    write(args.output, papers(names or [""] * count, args.seed, address), "worksheet")
     whose = f", from {names[0]!r} to {names[-1]!r}" if names else ""
     print(f"Wrote {counted(count, 'sheet')} to {args.output}{whose}.")
     print("Print sheets.html from a browser. The answers are in key.html and answers.csv.")

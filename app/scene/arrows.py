@@ -33,7 +33,8 @@ def arrows(moment: Moment) -> Arrows:
     a = moment.now.a[ways.i[ways.a], ways.k[ways.a]]
     # From 0 to 1, on a scale that holds still for the whole run. An availability of zero is full.
     stakes = moment.run.stakes
-    strength = np.concatenate([np.tanh(np.maximum(r, 0) / stakes) ** 0.6, 1 / (1 - 6 * a / stakes)])
+    votes, debts = np.maximum(r, 0), np.minimum(a, 0)  # a student's own a may be above zero
+    strength = np.concatenate([np.tanh(votes / stakes) ** 0.6, 1 / (1 - 6 * debts / stakes)])
     return _drawn(moment, ways, strength, moment.numbers(np.concatenate([r, a])))
 
 

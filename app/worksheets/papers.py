@@ -2,21 +2,17 @@
 
 import csv
 import io
-from pathlib import Path
 
 from aplab.app.data.catalog import example
 from aplab.app.data.words import listed
 from aplab.app.features.exports.results import FORMULA_STARTS
 from aplab.app.features.sharing.links import Link
 from aplab.app.features.sharing.scenes import SharedView, cursor_of
-from aplab.app.hosts.site.folder import digest
 from aplab.app.model.view import Phase, Place, View
 from aplab.app.scene.markup import html
 from aplab.engine.notation import number
 
 from .problems import HEIGHT, NAMES, WIDTH, Sheet, sheets
-
-RECORD = ".aplab-worksheet"  # the digests of the files that were last written
 
 
 def papers(students: list[str], seed: int, address: str | None) -> dict[str, bytes]:
@@ -29,24 +25,6 @@ def papers(students: list[str], seed: int, address: str | None) -> dict[str, byt
         "key.html": html("worksheet_key", **shared, links=links).encode(),
         "answers.csv": _table(entries, seed).encode("utf-8-sig"),  # the mark is for Excel
     }
-
-
-def write(folder: Path, files: dict[str, bytes]) -> None:
-    """Replaces only what an earlier run wrote, so marks typed into answers.csv are never lost."""
-    record, digests = folder / RECORD, [digest(content) for content in files.values()]
-    try:
-        ours = digests + (record.read_text("ascii").split() if record.exists() else [])
-        for path in (folder / name for name in files):
-            if path.is_symlink() or (path.exists() and digest(path.read_bytes()) not in ours):
-                raise ValueError(
-                    f"{path} is not as `aplab worksheet` wrote it, so nothing was changed. "
-                    "Move it away, or choose another folder with -o."
-                )
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in (files | {RECORD: " ".join(digests).encode()}).items():
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        raise OSError(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
 
 
 def _fragment(sheet: Sheet) -> str:

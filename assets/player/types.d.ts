@@ -12,6 +12,7 @@ interface Outline {
   last: number;
   computing: boolean;
   ahead: number;
+  replays?: boolean;
   stage: number[];
   tool: string;
   locked?: boolean;
@@ -44,6 +45,7 @@ interface Message {
   number?: number;
   kept?: Record<string, string | null>;
   held?: boolean;
+  paused?: boolean;
   place?: Place;
   jumps?: number;
   generation?: number;

@@ -119,6 +119,13 @@ def test_a_run_that_breaks_down_plays_as_far_as_it_got(student, change, said):
     assert "Did not converge" in student.frame()["slots"]["status"]
 
 
+def test_availabilities_above_zero_are_drawn_like_any_other(student):
+    run(student, RIGHT.replace("availabilities(R)", "abs(availabilities(R))"))
+    for iteration in range(1, 9):
+        widths = student.frame(iteration)["sources"]["availability"]["width"]
+        assert all(0 < width < 10 for width in widths)
+
+
 def test_slow_code_is_recorded_for_a_limited_time(student, monkeypatch):
     monkeypatch.setattr(sandbox, "monotonic", count(step=0.5).__next__)
     assert "ends after iteration 4" in run(student, RIGHT)

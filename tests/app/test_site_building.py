@@ -16,9 +16,11 @@ from aplab.app.model.setup import Setup
 from aplab.engine.notation import letter_names
 from benchmarks.engine import groups
 
+RECORD = folder.RECORD.format("site")
+
 
 def contents(path):
-    return {file.name: file.read_bytes() for file in path.iterdir() if file.name != folder.RECORD}
+    return {file.name: file.read_bytes() for file in path.iterdir() if file.name != RECORD}
 
 
 @pytest.fixture
@@ -37,7 +39,7 @@ def test_a_rebuild_replaces_its_own_files_and_no_others(tmp_path):
     assert contents(tmp_path) == kept | {"new.bin": b"4", "index.html": b"5"}
 
 
-@pytest.mark.parametrize("name", ["index.html", folder.RECORD])
+@pytest.mark.parametrize("name", ["index.html", RECORD])
 @pytest.mark.parametrize("was_built", [False, True])
 def test_a_file_in_the_way_stops_everything(tmp_path, name, was_built):
     if was_built:

@@ -32,7 +32,8 @@ UNUSED_IN_WHEELS = re.compile(
     re.VERBOSE,
 )
 UNUSED_OF_OURS = re.compile(
-    r"""(.*/)?__pycache__/|app/(cli|hosts/panel|notebook)|app/hosts/site/(?!__init__|sandbox|worker)
+    r"""(.*/)?__pycache__/|app/(cli|hosts/panel|notebook|worksheets)
+    |app/hosts/site/(?!__init__|sandbox|worker)
     |assets/(lessons|player|styles|templates)/""",
     re.VERBOSE,
 )
