@@ -127,7 +127,7 @@ class AffinityPropagation:
             yield self.step().snapshot()
 
     def bookmark(self) -> None:
-        """Keep this iteration at hand, in place of the last one kept: seeking it takes no replay."""
+        """Make this the one iteration that can always be sought without a replay."""
         if not self.halfway:
             moment = self._messages, self._progress, tuple(self._recent)
             self.history.bookmark = Checkpoint(self.iteration, *moment)

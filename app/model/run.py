@@ -160,7 +160,7 @@ class Run:
         return result
 
     def _step(self, ap: AffinityPropagation) -> AffinityPropagation:
-        """A bookmark just before the viewer's iteration lets a click be answered without a replay."""
+        """A bookmark just before the viewer's iteration spares a click the replay."""
         room = 8 * len(self.problem) ** 2 + SNAPSHOT_BYTES  # not for whole matrices, if large
         if ap.iteration == self.awaited - 1 and ap.snapshot().messages.nbytes < room:
             ap.bookmark()

@@ -2,29 +2,26 @@
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 if TYPE_CHECKING:
     from .moment import Moment
 
-Details, Part = ParamSpec("Details"), TypeVar("Part")
-Drawing = Callable[Concatenate["Moment", Details], Part]
+Drawing = TypeVar("Drawing", bound=Callable[..., Any])
 
 
-def steady(
-    depends_on: Callable[["Moment"], Hashable],
-) -> Callable[[Drawing[Details, Part]], Drawing[Details, Part]]:
+def steady(depends_on: Callable[["Moment"], Hashable]) -> Callable[[Drawing], Drawing]:
     """For a function of a moment whose result changes only with this and its other arguments."""
 
-    def decorate(draw: Drawing[Details, Part]) -> Drawing[Details, Part]:
+    def decorate(draw: Drawing) -> Drawing:
         @wraps(draw)
-        def recall(moment: "Moment", /, *details: Details.args, **named: Details.kwargs) -> Part:
-            key, last = (depends_on(moment), details, named), moment.stage.last_drawn
+        def recall(moment: "Moment", *details: object) -> object:
+            key, last = (depends_on(moment), details), moment.stage.last_drawn
             if draw not in last or last[draw][0] != key:
-                last[draw] = key, draw(moment, *details, **named)
-            return cast(Part, last[draw][1])
+                last[draw] = key, draw(moment, *details)
+            return last[draw][1]
 
-        return recall
+        return cast(Drawing, recall)
 
     return decorate
 
