@@ -18,11 +18,16 @@ class SimilarityMatrix:
     S: Floats  # with zeros on the diagonal, where each run sees its own preferences
 
     @classmethod
-    def of(cls, S: "ArrayLike | SimilarityMatrix", *, copy: bool = True) -> "SimilarityMatrix":
-        """`copy=False` uses the caller's array if it can, and it must then never be changed."""
+    def of(
+        cls, S: "ArrayLike | SimilarityMatrix", *, copy: bool = True, warn: bool = True
+    ) -> "SimilarityMatrix":
+        """`copy=False` uses the caller's array if it can, and it must then never be changed.
+
+        `warn=False` is for similarities that are known not to be distances.
+        """
         if isinstance(S, SimilarityMatrix):
             return S
-        return cls(frozen(checked_similarity(S, copy=copy)))
+        return cls(frozen(checked_similarity(S, copy=copy, warn=warn)))
 
     @classmethod
     def of_points(

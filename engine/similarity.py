@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from aplab.engine.arrays import Floats, bands
 from aplab.engine.checks import checked_points
 
-Metric = Literal["sqeuclidean", "euclidean", "manhattan", "cosine", "correlation"]
+Metric = Literal["sqeuclidean", "euclidean", "manhattan", "cosine", "correlation", "great-circle"]
 
+EARTH_RADIUS = 6371.0  # km
 MANY_COLUMNS = 24  # from here on, a point at a time is quicker than a column at a time
 
 
@@ -20,6 +21,10 @@ def similarities(
     if metric not in get_args(Metric):
         raise ValueError(f"The metric must be one of {', '.join(get_args(Metric))}.")
     X = checked_points(points)
+    if metric == "great-circle":
+        if standardize:
+            raise ValueError("Latitudes and longitudes cannot be standardized.")
+        return 0.0 - _great_circles(X)
     if standardize:
         X = standardized(X)
     if metric in ("cosine", "correlation"):
@@ -36,6 +41,19 @@ def standardized(X: Floats) -> Floats:
     varies = np.ptp(X, axis=0) > 0
     result: Floats = np.divide(X - X.mean(axis=0), X.std(axis=0), np.zeros_like(X), where=varies)
     return result
+
+
+def _great_circles(X: Floats) -> Floats:
+    """Kilometres over the globe, from the straight chord between two places."""
+    if X.shape[1] != 2 or (np.abs(X) > (90, 360)).any():
+        raise ValueError(
+            "Great-circle distance needs two columns, in degrees: a latitude between −90 and 90, "
+            "then a longitude."
+        )
+    latitude, longitude = np.radians(X.T)
+    around = np.cos(latitude) * [np.cos(longitude), np.sin(longitude)]
+    chords = np.sqrt(_summed_differences(np.column_stack([*around, np.sin(latitude)]), power=2))
+    return 2 * EARTH_RADIUS * np.arcsin(np.minimum(chords / 2, 1))
 
 
 def _directions(X: Floats, metric: Metric) -> Floats:

@@ -1,6 +1,8 @@
 """The options that say which data to cluster and how, shared by serve, run and export."""
 
 import argparse
+import csv
+import io
 import math
 import re
 import sys
@@ -11,9 +13,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from aplab.app.data.dataset import Dataset
+    from aplab.app.data.errors import Answer
     from aplab.app.data.settings import Settings
 
-METRICS = ("sqeuclidean", "euclidean", "manhattan", "cosine", "correlation")
+METRICS = ("sqeuclidean", "euclidean", "manhattan", "cosine", "correlation", "great-circle")
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,14 +28,21 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--metric", choices=METRICS, help="similarity is minus this; default: sqeuclidean")
     add("--standardize", action="store_true", help="scale every column to variance 1")
     add = parser.add_argument_group("reading the file (decided from it by default)").add_argument
-    add("--kind", choices=("points", "matrix", "pairs"))
+    add("--kind", choices=("points", "matrix", "pairs", "words"))
     add("--values", choices=("similarity", "distance"), help="what a matrix or pairs hold")
+    add("--both-ways", choices=("yes", "no"), help="does a pair listed once link both ways?")
     add("--columns", type=_labels, metavar="A,B", help="the coordinates")
     add("--name-column", metavar="NAME")
+    add("--class-column", metavar="NAME", help="the known classes")
     add("--preference-column", metavar="NAME")
+    add("--transpose", action="store_true", help="cluster the columns, not the rows")
+    add("--skip-rows", type=_rows, metavar="1,2", help="rows of the file to leave out")
+    add("--skip-columns", type=_labels, metavar="A,B", help="columns to leave out")
+    add("--drop-incomplete", action="store_true", help="leave out rows with a missing value")
     add("--decimal", choices=(".", ","), metavar=".|,")
     add("--header", choices=("yes", "no"))
     add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--encoding", metavar="NAME", help="such as cp1251")
 
 
 def load(
@@ -47,12 +57,15 @@ def load(
     if args.preferences:
         content = _content(args.preferences, max_bytes)
         own = read_preferences(content, dataset.names, max_bytes=max_bytes)
-    dataset, settings = with_preferences(dataset, Settings(standardize=args.standardize), own)
+    settings = Settings(standardize=True) if args.standardize else Settings(metric=dataset.metric)
+    dataset, settings = with_preferences(dataset, settings, own)
     own = dataset.own_preferences
     if args.preference is not None and own is not None and not any(map(math.isnan, own)):
         raise ValueError("Every point has its own preference, so --preference would do nothing.")
     if dataset.points is None and (args.metric or args.standardize):
         raise ValueError("--metric and --standardize are for points; this file has similarities.")
+    if args.standardize and args.metric == "great-circle":
+        raise ValueError("Latitudes and longitudes cannot be standardized.")
     asked = {name: getattr(args, name) for name in ("preference", "damping", "metric")}
     return dataset, replace(settings, **{k: v for k, v in asked.items() if v is not None})
 
@@ -71,19 +84,24 @@ def _dataset(args: argparse.Namespace, max_points: int, max_bytes: int | None) -
     try:
         reading = read_dataset(content, title, options, max_points=max_points, max_bytes=max_bytes)
     except NeedsChoice as question:
-        raise ValueError(f"{question}\n{_flags_for(question.option, question.choices)}") from None
+        lines = (f"  {_flags_for(answer)}: {label}" for label, answer in question.answers.items())
+        raise ValueError("\n".join([str(question), *lines])) from None
     return reading.dataset
 
 
-def _flags_for(option: str, choices: "tuple[tuple[object, str], ...]") -> str:
+def _flags_for(answer: "Answer") -> str:
     from shlex import quote
 
-    flag = "--" + option.replace("_", "-")
-    typed = [",".join(value) if isinstance(value, tuple) else str(value) for value, _ in choices]
-    return "\n".join(
-        f"  {flag} {quote(value)}: {label}"
-        for value, (_, label) in zip(typed, choices, strict=True)
-    )
+    flags = []
+    for option, value in answer.items():
+        if isinstance(value, tuple):
+            csv.writer(line := io.StringIO(), lineterminator="").writerow(value)
+            value = line.getvalue()
+        joint = "=" if str(value).startswith("-") else " "
+        flags.append(
+            f"--{option.replace('_', '-')}" + ("" if value is True else joint + quote(str(value)))
+        )
+    return " ".join(flags)
 
 
 def _content(path: str, max_bytes: int | None) -> bytes:
@@ -96,4 +114,10 @@ def _content(path: str, max_bytes: int | None) -> bytes:
 
 
 def _labels(text: str) -> tuple[str, ...]:
-    return tuple(label.strip() for label in text.split(","))
+    return tuple(label.strip() for label in next(csv.reader([text], skipinitialspace=True)))
+
+
+def _rows(text: str) -> tuple[int, ...]:
+    if not all(map(str.isdecimal, _labels(text))):
+        raise argparse.ArgumentTypeError(f"rows are numbers with commas between, not {text!r}")
+    return tuple(map(int, _labels(text)))

@@ -1,7 +1,8 @@
 """The things to be clustered, wherever they came from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from aplab.engine.arrays import Floats
 from aplab.engine.similarity import Metric
 
 Look = Literal["points", "images", "sentences", "curves"]
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,7 @@ class Dataset:
     similarity: Floats | None = None  # the diagonal is ignored; −inf is a missing link
     columns: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()  # each item's known class, if there are any; "" for unknown
-    rows: tuple[int, ...] = ()  # each item's row in its file, from 1, if it had one
+    rows: tuple[int, ...] = ()  # each item's row in its file, from 1; 0 for one drawn later
 
     # Per item: a number is its own preference, NaN follows the shared one, +inf forces it to
     # be an exemplar and −inf forbids it.
@@ -32,7 +34,7 @@ class Dataset:
     sentences: tuple[str, ...] = ()
     places: Floats | None = None  # where to draw items that have a map but no coordinates
 
-    # Settings under which an example shows its point best.
+    # Settings that suit these data, or under which an example shows its point best.
     metric: Metric = "sqeuclidean"
     preference: float | None = None
 
@@ -55,6 +57,20 @@ class Dataset:
         if own is not None and np.isnan(own).all():
             own = None
         return self if own is self.own_preferences else replace(self, own_preferences=own)
+
+    def picked(self, items: Sequence[int]) -> "Dataset":
+        """These of its points, in this order. −1 makes a new one, with all still to be set."""
+
+        def pick(values: tuple[Item, ...], blank: Item) -> tuple[Item, ...]:
+            return values and tuple(values[item] if item >= 0 else blank for item in items)
+
+        return replace(
+            self,
+            names=pick(self.names, ""),
+            points=np.pad(self.values, [(0, 1), (0, 0)], constant_values=np.nan)[list(items)],
+            classes=pick(self.classes, ""),
+            rows=pick(self.rows, 0),
+        ).weighted(np.append(self.preferences_or_nan(), np.nan)[list(items)])
 
     def preferences_or_nan(self) -> Floats:
         own = self.own_preferences

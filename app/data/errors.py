@@ -1,6 +1,8 @@
 """The two ways in which reading a file can stop."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+
+Answer = Mapping[str, object]  # values for some fields of ReadOptions
 
 
 class ReadError(ValueError):
@@ -8,12 +10,8 @@ class ReadError(ValueError):
 
 
 class NeedsChoice(ReadError):
-    """The file can be read in more than one way, and only its owner knows which is meant.
+    """The file can be read in more than one way, and only its owner knows which is meant."""
 
-    `option` is a field of ReadOptions; `choices` holds a (value, label) for each way.
-    """
-
-    def __init__(self, message: str, option: str, choices: Iterable[tuple[object, str]]) -> None:
+    def __init__(self, message: str, answers: Mapping[str, Answer]) -> None:
         super().__init__(message)
-        self.option = option
-        self.choices = tuple(choices)
+        self.answers = answers  # by label

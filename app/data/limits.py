@@ -6,6 +6,8 @@ MEGABYTE = 1_000_000
 PAGE_POINTS = 2_000
 PAGE_BYTES = 25 * MEGABYTE
 MAX_COLUMNS = 100_000
+SHOWN_COLUMNS = 200
+LETTERS_PER_POINT = 20
 
 
 def check_size(size: int, max_bytes: int | None) -> None:
@@ -16,6 +18,12 @@ def check_size(size: int, max_bytes: int | None) -> None:
 def check_points(count: int, max_points: int) -> None:
     if count > max_points:
         raise ReadError(f"The file has too many points: the limit is {max_points:,}.")
+
+
+def check_letters(count: int, max_points: int) -> None:
+    # Edit distance compares every letter with every other.
+    if count > (limit := LETTERS_PER_POINT * max(max_points, PAGE_POINTS)):
+        raise ReadError(f"The words have {count:,} letters in all: the limit is {limit:,}.")
 
 
 def check_cells(height: int, width: int, max_points: int) -> None:

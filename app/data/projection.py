@@ -10,6 +10,7 @@ from aplab.engine.arrays import Floats, Indices, frozen
 from aplab.engine.similarity import standardized
 
 from .dataset import Dataset
+from .globe import flat_map
 
 LARGEST_DENSE = 400  # up to this size, finding all eigenvectors is quick
 LANDMARKS = 100  # shortest paths are traced from at most this many items of a connected part
@@ -28,7 +29,9 @@ class Layout:
     note: str  # what the picture is, where that is not obvious
 
 
-def layout(dataset: Dataset, *, standardize: bool) -> Layout:
+def layout(dataset: Dataset, *, standardize: bool, on_globe: bool = False) -> Layout:
+    if on_globe and dataset.points is not None:
+        return Layout(frozen(flat_map(dataset)), False, "A flat map: distances are over the globe")
     if dataset.places is not None:
         return Layout(frozen(dataset.places), False, "A map: distance on it is not the similarity")
     if dataset.points is None:

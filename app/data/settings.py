@@ -10,6 +10,7 @@ from aplab.engine.propagation import DEFAULT_DAMPING
 from aplab.engine.similarity import Metric
 
 from .dataset import Dataset
+from .globe import latitude_first
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ class Similarities:
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset = dataset
         if dataset.points is None:
-            self.matrix = SimilarityMatrix.of(dataset.values)
+            self.matrix = SimilarityMatrix.of(dataset.values, warn=False)
+        elif settings.metric == "great-circle":
+            self.matrix = SimilarityMatrix.of_points(latitude_first(dataset), settings.metric)
         else:
             metric, standardize = settings.measure
             self.matrix = SimilarityMatrix.of_points(

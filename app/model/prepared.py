@@ -17,7 +17,8 @@ class PreparedData:
     def __init__(self, dataset: Dataset, settings: Settings, results: Cache) -> None:
         self.dataset = dataset
         self.similarities = Similarities(dataset, settings)
-        self.layout = layout(dataset, standardize=settings.standardize)
+        on_globe = settings.metric == "great-circle"
+        self.layout = layout(dataset, standardize=settings.standardize, on_globe=on_globe)
         self.is_drawable = self.layout.is_exact and not settings.standardize
         self.results = results  # of sweeps and searches
         self.id = object()  # stands for these data in a key, without keeping them alive

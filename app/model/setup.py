@@ -11,6 +11,7 @@ from aplab.app.data.options import HowRead, ReadOptions
 from aplab.app.data.settings import Settings
 
 MAX_DAMPING = 0.95
+PASTED = "Pasted data"  # the title of data whose file has no name
 
 
 class Source(NamedTuple):

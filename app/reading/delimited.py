@@ -5,132 +5,151 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from aplab.app.data.errors import NeedsChoice, ReadError
 from aplab.app.data.limits import check_columns, check_lines
-from aplab.app.data.numbers import Decimal
-from aplab.app.reading.numbers import DECIMAL_CHOICES, is_number, is_word
+from aplab.app.data.options import ReadOptions
+from aplab.app.reading.labels import AXIS
+from aplab.app.reading.numbers import DECIMAL_ANSWERS, is_number, is_word
 from aplab.app.reading.sheet import Row, Sheet
 
 EXCEL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
+SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Space"}
+WHOLE_LINES = "\x1f"  # a separator that no line has
 
-# "#" alone heads a column of row numbers, and "#N/A" is a spreadsheet's failed formula.
-_COMMENT = re.compile(r"\s*(#(?![,;\t]|N/A|[A-Z/0]+[!?])|%(?![,;\t])|//|```|sep=.$)")
-_RULE = re.compile(r"\|[-:| ]+\|\s*$")  # under the header of a Markdown table
-_COMMENT_MARKS = "#%/`=|"  # either of those needs one of these
-_DOCUMENT = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<[!?a-z]|%PDF)')
+# "#" alone heads a column of row numbers, "#N/A" is a failed formula, and "|--|" is Markdown.
+_COMMENT = re.compile(r"\s*([#%](?![,;\t]|N/A|[A-Z/0]+[!?])|//|```|sep=.$|\|[-:| ]+\|\s*$)")
+_OTHER_FORMATS = {
+    "JSON": r'\s*(\{\s*"|\[\s*[\[{])',
+    "a document": r"\s*(<[!?]|<(html|table)|%PDF)",
+    "a Matrix Market file": r"%%MatrixMarket",
+    "a TSPLIB file": r"(?s).{0,2000}\n\s*(NODE_COORD|EDGE_WEIGHT)_SECTION",
+}
+_ARFF_ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""", re.IGNORECASE)
 
 
-def read_text(content: bytes | str, decimal: Decimal | None, max_points: int) -> Sheet:
-    text = content.removeprefix("\ufeff") if isinstance(content, str) else _decoded(content)
-    if _DOCUMENT.match(text):
-        raise ReadError("This is JSON or a document, not a table. Save it as CSV or xlsx.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+def read_text(content: bytes | str, options: ReadOptions, max_points: int) -> Sheet:
+    text, encoding = (content, None) if isinstance(content, str) else _decoded(content, options)
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    for name, mark in _OTHER_FORMATS.items():
+        if re.match(mark, text):
+            raise ReadError(f"This is {name}, which is not read. Save the table as CSV or xlsx.")
     check_lines(text.count("\n"), max_points)
     lines = text.split("\n")
-    comments = _take_comments(lines) if any(mark in text for mark in _COMMENT_MARKS) else {}
-    separator = _separator(lines, decimal)
-    if separator == " " and not _is_single_spaced(text):
-        lines = [" ".join(line.split()) for line in lines]
-    longest = max(lines, key=len)
-    check_columns(longest.count(separator))
-    in_bulk = lines if len(longest) < csv.field_size_limit() else []
-    sheet = Sheet(partial(_rows, lines, separator), separator, comments=comments, lines=in_bulk)
-    if separator == "," and decimal is None:
-        _ask_if_commas_may_be_decimal(lines)
-    return sheet
+    if re.search(r"(?im)^\s?@relation\s", text[:100_000]):
+        lines = _arff_as_csv(lines)
+
+    marked = enumerate(lines, 1) if any(mark in text for mark in "#%/`=|") else ()
+    comments = {number: line for number, line in marked if _COMMENT.match(line)}
+    for number in comments:
+        lines[number - 1] = ""
+    sample = list(islice(filter(str.strip, lines), 20 if len(text) > 2_000 * len(lines) else 100))
+    separator = _separator(sample, options)
+    if separator == "," and options.decimal is None:
+        _ask_if_commas_may_be_decimal(sample)
+    if comments and sample:
+        _uncomment(lines, comments, sample, separator)
+    check_columns(max(lines, key=len).count(separator))
+    return Sheet(partial(_rows, lines, separator), None, (), separator, encoding, comments, lines)
 
 
-def split_line(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        line = " ".join(line.split())
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-
-
-def _take_comments(lines: list[str]) -> dict[int, str]:
-    """Blank the comment lines, and return them by row number."""
-    comments = {}
-    for index, line in enumerate(lines):
-        if line and not line[0].isdigit() and (_COMMENT.match(line) or _RULE.match(line)):
-            comments[index + 1], lines[index] = line, ""
-    return comments
-
-
-def _is_single_spaced(text: str) -> bool:
-    words = text.replace("\n", " ")
-    return words.isprintable() and "  " not in words and " " not in text[:1] + text[-1:]
-
-
-def _decoded(content: bytes) -> str:
+def _decoded(content: bytes, options: ReadOptions) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     # A table of numbers is no prose to be judged by its look, which takes UTF-8 with "−" in it
     # for Windows-1252. With nothing too messy, the first encoding that fits wins.
+    encodings = [options.encoding] if options.encoding else EXCEL_ENCODINGS
     match = from_bytes(
-        content, steps=1, chunk_size=1, threshold=float("inf"), cp_isolation=EXCEL_ENCODINGS
+        content, steps=1, chunk_size=1, threshold=float("inf"), cp_isolation=encodings
     ).best()
     if match is None:
-        raise ReadError("This is not a text file or a workbook. Save it as CSV UTF-8 or xlsx.")
-    return str(match)
+        expected = f"text in {options.encoding}" if options.encoding else "text or a workbook"
+        raise ReadError(f"This is not {expected}. Save it as CSV UTF-8 or xlsx.")
+    return str(match), match.encoding
+
+
+def _arff_as_csv(lines: list[str]) -> list[str]:
+    """Weka lists the headings one a line, above "@data". Every row keeps its number."""
+    names = ("".join(match.groups("")) for match in map(_ARFF_ATTRIBUTE.match, lines) if match)
+    header = ",".join(f'"{name}"' for name in names)
+    lines = [header if line.strip().lower() == "@data" else line for line in lines]
+    return ["" if line.lstrip().startswith("@") else line.replace("'", '"') for line in lines]
+
+
+def _separator(sample: list[str], options: ReadOptions) -> str:
+    """The first that sets numbers free in most rows; the rarer marks are the surer signs."""
+    order = "\t;|," if options.kind == "words" else "\t;| ," if options.decimal == "," else "\t;|, "
+    for separator in order:
+        rows = [cells[:20] + cells[20:][-20:] for cells in _split(sample, separator)]
+        with_digits = sum(bool(re.search(r"\d", "".join(cells))) for cells in rows)
+        freed = [c for c in rows if any(map(is_number, c)) and not any(map(_is_glued, c))]
+        if freed and len(freed) >= max(with_digits / 2, len(rows) / 3):
+            if 2 * sum(len(cells) > 1 for cells in freed) >= len(freed):
+                return separator
+            if separator == " ":
+                return WHOLE_LINES
+    return next((mark for mark in "\t;|," if all(mark in line for line in sample)), WHOLE_LINES)
+
+
+def _is_glued(cell: str) -> bool:
+    parts = cell.split()[:20]
+    return len(parts) > 1 and all(map(is_number, parts)) and not is_number(cell)
+
+
+def _uncomment(lines: list[str], comments: dict[int, str], sample: list[str], mark: str) -> None:
+    """A name may begin like a comment, as in "#2 Store", and NumPy writes its header as one."""
+    rows = [cells for cells in _split(sample, mark) if any(map(is_number, cells))]
+    shapes = {tuple(map(is_word, cells)) for cells in rows}
+    first = lines.index(sample[0])
+    for number, line in list(comments.items()):
+        cells = next(iter(_split([line], mark)), [])
+        if tuple(map(is_word, cells)) in shapes or (not rows and line[1:2].isalnum()):
+            lines[number - 1] = comments.pop(number)
+        elif number == first and rows and rows[:1] == _split(sample[:1], mark):
+            heads = next(iter(_split([line.lstrip("# ")], mark)), [])
+            # Between spaces, any remark with the right number of words would fit.
+            if len(heads) == len(rows[0]) and (mark in ",;\t" or any(map(AXIS.fullmatch, heads))):
+                lines[number - 1] = comments.pop(number).lstrip("# ")
+
+
+def _ask_if_commas_may_be_decimal(sample: list[str]) -> None:
+    """Lines like 1,5 are two columns, unless something points to a single one."""
+    titled = "," not in sample[0] and is_word(sample[0])
+    body = sample[titled:]
+    if all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in body) and (
+        titled or any("," not in line or re.search(r",0\d", line) for line in body)
+    ):
+        example = next(line for line in body if "," in line)
+        message = f"“{example}” could be two numbers or one with a decimal comma."
+        raise NeedsChoice(message, DECIMAL_ANSWERS)
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    """Leniently, for lines that are only looked at."""
+    try:
+        return list(_reader(lines, separator))
+    except csv.Error:
+        return []
+
+
+def _reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
+    if separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    number = 1
+    reader, number = _reader(lines, separator), 1
     try:
         for cells in reader:
             last = reader.line_num
             if last > number:
                 # Strictly, or a stray quotation mark would swallow the rows after it unseen.
                 spanned = (line + "\n" for line in lines[number - 1 : last])
-                cells = next(
-                    csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True)
-                )
+                cells = next(_reader(spanned, separator, strict=True))
             if cells and (cells[0].strip() or "".join(cells).strip()):
                 yield number, cells
             number = last + 1
     except csv.Error:
-        raise ReadError(
-            f"Row {number} has an unclosed quotation mark or an enormous cell."
-        ) from None
-
-
-def _first_lines(lines: Iterable[str]) -> list[str]:
-    return [line[:400] for line in islice(filter(re.compile(r"\d|\binf\b|∞").search, lines), 60)]
-
-
-def _separator(lines: list[str], decimal: Decimal | None) -> str:
-    """The first that sets numbers free in most lines; the rarer marks are the surer signs."""
-    sample = _first_lines(lines)
-    order = "\t;| ," if decimal == "," else "\t;|,"
-    for separator in order:
-        freed = sum(_frees_numbers(line, separator) for line in sample)
-        if freed and 2 * freed >= len(sample):
-            return separator
-    return " "
-
-
-def _frees_numbers(line: str, separator: str) -> bool:
-    cells = split_line(line, separator)
-    glued = any(
-        len(parts := cell.split()) > 1 and all(map(is_number, parts)) and not is_number(cell)
-        for cell in cells
-    )
-    return (len(cells) > 1 or separator == " ") and any(map(is_number, cells)) and not glued
-
-
-def _ask_if_commas_may_be_decimal(lines: list[str]) -> None:
-    """Lines like 1,5 are two columns, unless something points to a single one."""
-    first, *rest = islice(filter(str.strip, lines), 60)
-    titled = "," not in first and is_word(first)
-    body = rest if titled else [first, *rest]
-    if all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in body) and (
-        titled or any("," not in line or re.search(r",0\d", line) for line in body)
-    ):
-        index, example = next(item for item in enumerate(lines) if "," in item[1])
-        raise NeedsChoice(
-            f"In row {index + 1}, “{example}” could be two numbers or one with a decimal comma.",
-            "decimal",
-            DECIMAL_CHOICES,
-        )
+        raise ReadError(f"Row {number} has an unclosed quotation mark or a huge cell.") from None

@@ -2,70 +2,67 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from aplab.app.data.errors import NeedsChoice, ReadError
-from aplab.app.reading.delimited import split_line
-from aplab.app.reading.labels import AXIS, ID, NAME, PREFERENCE, tidy
-from aplab.app.reading.numbers import is_missing, is_number, is_word
+from aplab.app.data.options import ReadOptions, YesOrNo
+from aplab.app.reading.labels import ID, NAME, tidy
+from aplab.app.reading.numbers import is_number, is_word
 from aplab.app.reading.sheet import Row, Sheet
 
-HEADER_CHOICES = (("yes", "The first row names the columns"), ("no", "The first row is data"))
 
-
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     start: int  # how many rows come before the data
     width: int
-    header: list[str] | None
-    skipped: list[int]  # the numbers of the rows before the data, the header aside
+    header: list[str]  # empty if there is none
+    left_out: dict[int, str]  # why, by row number
 
 
-def find_layout(sheet: Sheet, sample: list[Row], header: str | None) -> Layout:
-    body = [cells for _, cells in sample if any(map(is_number, cells))]
-    if not body:
-        ignored = " (lines that start with # are comments)" if sheet.comments else ""
-        raise ReadError(
-            f"The file has no rows of numbers{ignored}."
-            if sample
-            else f"The file is empty{ignored}."
-        )
-    # The later rows are the least likely to be anything but data.
-    body = body[len(body) // 3 :][-200:]
+def find_layout(sheet: Sheet, sample: list[Row], options: ReadOptions) -> Layout:
+    numbers, rows = zip(*sample, strict=True)
+    body = [cells for cells in rows[:300] if any(map(is_number, cells))]
+    is_words = options.kind == "words" or 5 * len(body) < len(rows[:300])
+    body = list(rows) if is_words else body[len(body) // 3 :]  # later rows are surer to be data
     widths = Counter(map(len, body))
     width = max(widths, key=lambda width: (widths[width], width))
-    rows = [cells + [""] * (width - len(cells)) for _, cells in sample[:200]]
+    if len(widths) == len(body) > 1:  # a triangle
+        width = max(len(cells) for _, cells in sheet.rows())
     numeric = [column for column in range(width) if _mostly_numbers(body, column)]
 
-    first_sure = next((i for i, cells in enumerate(rows) if _is_data(cells, numeric, 0.5)), 0)
-    wordy = [
-        index
-        for index in range(first_sure)
-        if _is_header(sample[index][1], numeric, width, sheet.separator)
-    ]
-    heading: int | None = None
-    if wordy and header != "no":
-        heading, start = _heading_and_start(sample, wordy, numeric)
-        if start < first_sure and not "".join(rows[start]).strip("-–— "):
-            start += 1  # units, all of them dashes
-    else:
-        start = next((i for i in range(first_sure) if _is_data(rows[i], numeric, 0)), first_sure)
-        if header is None:
-            _refuse_misfit_header(sample, start, width, sheet.separator)
-        if header == "yes" or (header is None and _numbers_are_header(sample[start:], numeric)):
-            heading, start = start, start + 1
+    def over_numbers(cells: list[str]) -> list[str]:
+        return [cells[column].strip() for column in numeric if column < len(cells)]
 
-    if heading is not None:
-        labels: list[str] | None = _aligned(sample[heading][1], width)
+    def is_data(cells: list[str]) -> bool:
+        return 2 * sum(map(is_number, over_numbers(cells))) > len(numeric) and not _is_detail(cells)
+
+    def is_header(cells: list[str]) -> bool:
+        fits = len(cells) >= width - 1 and (sheet.separator != " " or len(cells) <= width)
+        is_title = _is_detail(cells) or (width > 1 and not "".join(cells[1:]).strip())
+        heads = over_numbers(_aligned(cells, width))
+        is_wordy = 2 * sum(map(is_word, heads)) >= len(numeric) and not any(map(is_number, heads))
+        return fits and is_wordy and not is_title
+
+    first_full = next((i for i, cells in enumerate(rows) if is_data(cells)), 0)
+    header, units = options.header, False
+    if header != "no" and (wordy := [i for i in range(first_full) if is_header(rows[i])]):
+        # Of adjacent rows of words, groups and units repeat or leave gaps; the header does not.
+        block = [i for i in wordy if numbers[wordy[-1]] - numbers[i] == wordy[-1] - i]
+        top, header = max(block, key=lambda i: len(set(filter(None, rows[i])))), "yes"
+        units = top + 1 < first_full and _are_units(over_numbers(rows[top + 1]), rows[top + 1])
     else:
-        labels = None if header == "no" else _commented_header(sheet, sample[start][0], width)
-    if header == "yes" and not wordy and heading is not None:
-        commented = _commented_header(sheet, sample[heading][0], width)
-        if commented:
-            labels, start, heading = commented, heading, None
-    skipped = [sample[index][0] for index in range(start) if index != heading]
-    return Layout(start, max(width, len(labels or ())), labels, skipped)
+        top = next((i for i in range(first_full) if not _is_title(rows[i])), first_full)
+        if top and not header and sheet.separator == "," and 1 < len(rows[top - 1]) < width - 1:
+            raise ReadError(
+                f"Row {numbers[top - 1]} has fewer headings than the rows below have cells. "
+                "Numbers with a decimal comma need quotation marks, or semicolons between them."
+            )
+        header = header or _judge(sample[top:][:50], [*map(over_numbers, rows[top:][:50])])
+
+    headings = [*map(tidy, _aligned(rows[top], width))] if header == "yes" else []
+    left_out = dict.fromkeys(numbers[:top], "above the table")
+    left_out |= {numbers[top + 1]: "units"} if units else {}
+    return Layout(top + bool(headings) + units, max(width, len(headings)), headings, left_out)
 
 
 def _mostly_numbers(rows: list[list[str]], column: int) -> bool:
@@ -74,111 +71,48 @@ def _mostly_numbers(rows: list[list[str]], column: int) -> bool:
     return numbers > 0 and (2 * numbers >= len(cells) or numbers >= sum(map(is_word, cells)))
 
 
-def _is_data(cells: list[str], numeric: list[int], share: float) -> bool:
-    is_detail = cells[0].rstrip().endswith((":", "="))  # "Rows: 25"
-    numbers = sum(is_number(cells[column]) for column in numeric)
-    return not is_detail and numbers > share * len(numeric)
+def _is_detail(cells: list[str]) -> bool:
+    return cells[0].rstrip().endswith((":", "="))  # "Rows: 25"
 
 
-def _is_header(cells: list[str], numeric: list[int], width: int, separator: str | None) -> bool:
-    if len(cells) < width - 1 or (separator == " " and len(cells) > width):
-        return False
-    aligned = _aligned(cells, width)
-    over_numbers = [aligned[column] for column in numeric]
-    is_title = width > 1 and sum(bool(cell.strip()) for cell in cells) == 1 and cells[0].strip()
-    words = sum(map(is_word, over_numbers))
-    if is_title or cells[0].rstrip().endswith(":") or any(map(is_number, over_numbers)):
-        return False
-    return words > 0 and 2 * words >= len(numeric)
+def _is_title(cells: list[str]) -> bool:
+    is_count = re.fullmatch(r"\s*([2-9]|[1-9]\d+)\s*", ",".join(cells)) is not None
+    return is_count or _is_detail(cells) or all(is_word(cell) for cell in cells if cell.strip())
+
+
+def _are_units(units: list[str], row: list[str]) -> bool:
+    """A row with a name, or over a lone column, may as well be faulty data."""
+    is_bare = len(units) > 1 and sum(map(is_word, row)) == sum(map(is_word, units))
+    return all(is_word(unit) or unit in "-–—" for unit in units) and (is_bare or "(" in str(units))
 
 
 def _aligned(cells: list[str], width: int) -> list[str]:
     """R and pandas leave out the heading of the row names."""
-    return [""] * (width - len(cells)) + [tidy(cell) for cell in cells]
+    return [""] * (width - len(cells)) + cells
 
 
-def _heading_and_start(sample: list[Row], wordy: list[int], numeric: list[int]) -> tuple[int, int]:
-    """Of adjacent rows of words, groups and units repeat or leave gaps; the header does not."""
-    block = [wordy[-1]]
-    while block[0] - 1 in wordy and sample[block[0] - 1][0] == sample[block[0]][0] - 1:
-        block.insert(0, block[0] - 1)
-    heading = max(block, key=lambda index: len(set(filter(None, sample[index][1]))))
-    # Over a lone column of numbers, a second row of words may as well be a faulty value.
-    bracketed = any(cell.startswith(("(", "[")) for cell in sample[block[-1]][1])
-    return heading, (block[-1] if len(numeric) > 1 or bracketed else heading) + 1
-
-
-def _refuse_misfit_header(sample: list[Row], start: int, width: int, separator: str | None) -> None:
-    if start == 0 or separator in (" ", None):
-        return
-    number, cells = sample[start - 1]
-    if number + 1 == sample[start][0] and 1 < len(cells) < width and all(map(is_word, cells)):
-        raise ReadError(
-            f"Row {number} names {len(cells)} columns, but the rows below have {width} cells. "
-            "Numbers with a decimal comma need quotation marks, or semicolons between them."
-        )
-
-
-def _numbers_are_header(rows: list[Row], numeric: list[int]) -> bool:
-    """Years, times and pandas' 0, 1, 2 head columns too."""
-    (number, first), below = rows[0], [cells for _, cells in rows[1:50]]
-    if not below:
-        return False
-    corner = first[0].strip()
-    heads = [(column, first[column].strip()) for column in numeric if column < len(first)]
-    if not corner and all(cells[0].strip() for cells in below):
-        rest = [cell.strip() for cell in first[1:]]
-        counts = [str(count) for count in range(len(rest) + 1)]
-        down = [cells[0].strip() for cells in below]
-        numbered = rest in (counts[:-1], counts[1:]) and down[:2] in (["0", "1"], ["1", "2"])
-        if numbered or rest[: len(down)] == down or (0 not in numeric and _rising(rest)):
-            return True
-    if NAME.fullmatch(corner) or ID.fullmatch(corner):
-        return True
-    for column, cell in heads:
-        if is_word(cell):
-            raise NeedsChoice(
-                f"Row {number}, column {column + 1}: “{cell[:40]}” is not a number. "
-                "Correct it, unless this row names the columns.",
-                "header",
-                HEADER_CHOICES,
-            )
-    if _stands_out([cell for _, cell in heads], below, numeric):
+def _judge(rows: list[Row], numbers: list[list[str]]) -> YesOrNo:
+    """Is a first row a header, though like the rest? Years and pandas' 0, 1, 2 head columns."""
+    (number, first), heads = rows[0], numbers[0]
+    corner, *down = (tidy(cells[0]) for _, cells in rows)
+    across, is_heading = [*map(tidy, first[1:])], NAME.fullmatch(corner) or ID.fullmatch(corner)
+    if not down:
+        return "no"
+    if not corner and all(down) and (_rising(across) or across[: len(down)] == down):
+        return "yes"
+    if is_heading and (_rising(across) or any(map(is_word, heads))):
+        return "yes"
+    is_whole = all(cell.lstrip("-").isdecimal() for cell in numbers[1])
+    stands_out = _rising(heads) and not any(map(_rising, numbers[1:]))
+    stands_out = stands_out and (len(heads) > 3 or len(heads[0]) == 4 or (heads[0] == "0" and not is_whole))
+    if is_heading or stands_out or any(map(is_word, heads)):
         raise NeedsChoice(
-            f"Row {number} holds rising whole numbers, unlike the rows below. "
-            "Does it name the columns, or is it data?",
-            "header",
-            HEADER_CHOICES,
+            f"Row {number} could be the header or data: “{tidy(', '.join(first))[:60]}”.",
+            {"It names the columns": {"header": "yes"}, "It is data": {"header": "no"}},
         )
-    return False
+    return "no"
 
 
 def _rising(cells: list[str]) -> bool:
     whole = len(cells) > 1 and all(cell.isdecimal() and len(cell) < 10 for cell in cells)
     return whole and all(int(a) < int(b) for a, b in pairwise(cells))
-
-
-def _stands_out(heads: list[str], below: list[list[str]], numeric: list[int]) -> bool:
-    if not _rising(heads):
-        return False
-    others = [[cells[column] for column in numeric if column < len(cells)] for cells in below]
-    fractional = 2 * sum(not any(re.fullmatch(r"-?\d+", c) for c in row) for row in others)
-    counting = int(heads[-1]) - int(heads[0]) == len(heads) - 1
-    years = all(1800 < int(head) < 2200 for head in heads)
-    if fractional > len(others):
-        return len(heads) > 2 or years or (counting and heads[0] == "0")
-    lone = not any(map(_rising, others))
-    return lone and (years or (counting and len(heads) > 3 and int(heads[0]) <= 1))
-
-
-def _commented_header(sheet: Sheet, first_row: int, width: int) -> list[str] | None:
-    """NumPy writes its header as a comment."""
-    comment = sheet.comments.get(first_row - 1, "").strip()
-    if sheet.separator is None or not comment.startswith("#"):
-        return None
-    cells = [tidy(cell) for cell in split_line(comment.lstrip("#")[:100_000], sheet.separator)]
-    if len(cells) != width or any(is_number(cell) or is_missing(cell) for cell in cells):
-        return None
-    # Between spaces, any remark with the right number of words would fit.
-    known = any(kind.fullmatch(cell) for cell in cells for kind in (AXIS, ID, NAME, PREFERENCE))
-    return cells if known or sheet.separator != " " else None

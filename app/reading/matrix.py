@@ -1,147 +1,111 @@
-"""A square matrix of similarities or distances."""
+"""A square matrix of similarities or distances, or one triangle of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import ReadError
 from aplab.app.data.options import ReadOptions
-from aplab.app.data.words import listed, unique
-from aplab.app.reading import similarities
-from aplab.app.reading.columns import (
-    are_whole,
-    counts_rows,
-    find_preference_column,
-    is_headed_as_id,
-    preferences_in,
-)
-from aplab.app.reading.labels import AXIS
-from aplab.app.reading.numbers import is_missing
-from aplab.app.reading.points import names_in
-from aplab.app.reading.table import Table
+from aplab.app.data.words import unique
+from aplab.app.reading.labels import AXIS, PREFERENCE
+from aplab.app.reading.numbers import counts_rows, is_missing
+from aplab.app.reading.similarities import decide_values, refuse_impossible, with_links
+from aplab.app.reading.table import Found, Table
 from aplab.engine.arrays import Floats
-from aplab.engine.notation import counted, letter_names
+from aplab.engine.notation import counted
 
 
-@dataclass(frozen=True)
-class Square:
-    columns: list[int]  # in the order of the rows
+class Grid(NamedTuple):
+    columns: list[int]  # of numbers; in the order of the rows, where the names tell that
     name: int | None
-    preference: int | None
-    labels_match: bool  # the rows and the columns name the same things
+    is_named_twice: bool  # most rows have their name in the header too
 
 
-def find_square(table: Table, options: ReadOptions) -> Square | None:
-    preference = find_preference_column(table, options.preference_column)
-    columns = [c for c in range(len(table.labels)) if c != preference]
-    numeric = set(table.numeric)
-    if len(columns) < len(table) or len(numeric) > len(table) + 2:
-        return None
-    texts = [c for c in columns if c not in numeric][:20]
+def find_grid(table: Table, options: ReadOptions) -> Grid:
+    others = table.column(options.preference_column, PREFERENCE), table.column(options.class_column)
+    everything, numeric = [c for c in range(len(table.labels)) if c not in others], {*table.numeric}
     # The last column of a triangle may hold nothing at all, and still belongs to the matrix.
+    texts = [c for c in everything if c not in numeric][:20]
     texts = [c for c in texts if not all(map(is_missing, table.texts(c)))]
-    columns = [column for column in columns if column not in texts]
-    name = texts[0] if texts else None
+    columns, name = [c for c in everything if c not in texts], next(iter(texts), None)
     if len(columns) == len(table) + 1 and columns[0] == 0:
-        first, heads = columns[0], [table.headings[column] for column in columns[1:]]
-        counting = counts_rows(table.values[:, first])
-        if counting or is_headed_as_id(table, first) or table.texts(first) == heads:
-            name = first if name is None else name
-            del columns[0]
-    if len(columns) != len(table):
-        return None
-    if name is not None:
-        rows = [text.casefold() for text in table.texts(name)]
-        by_heading = {table.headings[column].casefold(): column for column in columns}
-        if len(by_heading) == len(rows) and set(rows) == set(by_heading) and table.has_header:
-            return Square([by_heading[row] for row in rows], name, preference, labels_match=True)
-    return Square(columns, name, preference, labels_match=False)
+        is_echoed = table.texts(0) == [table.headings[column] for column in columns[1:]]
+        if is_echoed or counts_rows(table.values[:, 0]) or table.is_headed_as_label(0):
+            columns, name = columns[1:], name or 0
+    if name is None:
+        return Grid(columns, None, False)
+    rows = [text.casefold() for text in table.texts(name)]
+    headed = {table.headings[column].casefold(): column for column in columns}
+    if len(rows) == len(columns) == len(headed) and set(rows) == set(headed):
+        columns = [headed[row] for row in rows]
+    shared = len(set(rows) & set(headed) - {""})
+    return Grid(columns, name, shared >= max(2, 0.6 * len(rows), 0.6 * len(columns)))
 
 
-def names_its_rows_in_the_header(table: Table) -> bool:
-    """The mark of a matrix, even of one that has lost a row or gained a column."""
-    if not table.has_header or 0 in table.numeric:
-        return False
-    shared = set(table.texts(0)) & set(table.headings[1:]) - {""}
-    return len(shared) >= max(2, 0.6 * len(table), 0.6 * len(table.numeric))
-
-
-def is_matrix(table: Table, square: Square) -> bool | None:
+def is_matrix(table: Table, options: ReadOptions) -> bool | None:
     """None where it could as well be as many points as dimensions."""
     count = len(table)
-    headings = [table.headings[column] for column in square.columns]
-    if count == 1 or (
-        all(map(AXIS.fullmatch, headings)) and count <= 3 and not square.labels_match
-    ):
+    if count < 2 or not 0.5 * count <= len(table.labels) <= 2 * count + 1:
         return False
-    if is_headed_as_id(table, square.columns[0]) and not square.labels_match:
+    grid = find_grid(table, options)
+    if grid.is_named_twice and (grid.name not in table.numeric or count > 3):
+        return True
+    are_axes = count <= 3 and all(AXIS.fullmatch(table.headings[c]) for c in grid.columns)
+    if len(grid.columns) != count or are_axes or any(map(table.is_headed_as_label, grid.columns)):
         return False
-    if square.labels_match and (square.name not in table.numeric or count > 3):
+    square = table.values[:100, grid.columns[:100]]
+    if np.isinf(square).any() or np.isnan(square.diagonal()).all() or _is_triangle(square):
         return True
-    links, diagonal = _links_and_diagonal(table, square)
-    if np.isinf(links).any() or np.isnan(diagonal).all():
+    is_even = bool((square.diagonal() == square[0, 0]).all())
+    if grid.name is not None and table.layout.header and not grid.is_named_twice:
+        return None if is_even and square[0, 0] in (0, 1) else False
+    if count > 2 and (is_even or count > 3) and np.allclose(square, square.T, rtol=1e-4, atol=0):
         return True
-    symmetric = all(
-        np.allclose(links[row], links[:, row], rtol=1e-4, atol=0, equal_nan=True)
-        for row in range(min(count, 100))
+    return None if is_even or count > 3 or (count == 3 and grid.name is None) else False
+
+
+def read_matrix(table: Table, options: ReadOptions) -> Found:
+    columns, name, is_named_twice = find_grid(table, options)
+    if len(columns) != len(table):
+        shape = f"{counted(len(table), 'row')} and {counted(len(columns), 'column')} of numbers"
+        raise ReadError(f"A matrix must be square, but this table has {shape}.")
+    known, own = (
+        table.column(options.class_column),
+        table.column(options.preference_column, PREFERENCE),
     )
-    own = diagonal[0]
-    one_sided = not ((links > own).any() and (links < own).any()) or not (links >= 0).any()
-    marked_diagonal = bool((diagonal == own).all() and one_sided and (links != own).sum() > count)
-    if count == 2:
-        return None if marked_diagonal and (symmetric or own == 0) else False
-    if symmetric or marked_diagonal:
-        return True if (symmetric and marked_diagonal) or count > 3 or own == 0 else None
-    # Rows and columns that name different things, or a small table's id column.
-    if square.name is not None and (table.has_header or count <= 3) and not square.labels_match:
-        numbered = all(heading.isdecimal() for heading in headings)
-        return None if numbered and are_whole(diagonal) and count > 3 else False
-    return None
+    numbers, headings = table.values.take(columns, axis=1), tuple(map(table.label, columns))
+    dataset, is_triangle = table.items(name, known, own), _is_triangle(numbers)
+    names = headings if name is None and table.layout.header else dataset.names
 
-
-def read_matrix(table: Table, title: str, options: ReadOptions) -> tuple[Dataset, ReadOptions]:
-    square = find_square(table, options)
-    if square is None:
-        raise ReadError(
-            f"A matrix must be square, but this table has {counted(len(table), 'row')} and "
-            f"{counted(len(table.numeric), 'column')} of numbers."
-        )
-    links, diagonal = _links_and_diagonal(table, square)
-    faulty = similarities.unusable(links)
-    np.fill_diagonal(faulty, False)
-    table.refuse(faulty, square.columns, "A missing link is -inf (inf among distances).")
-    values = options.values or similarities.decide_values(links, diagonal)
-    table.refuse(
-        similarities.impossible(links, values), square.columns, similarities.advice(values)
-    )
-    similarity, preferences, note = similarities.as_similarity(links, diagonal, values)
-    if preferences is not None:
-        table.refuse(np.diag(np.isnan(preferences)), square.columns)
-    used = {*square.columns, square.name, square.preference}
-    if left_out := [label for column, label in enumerate(table.labels) if column not in used]:
-        note += f"; left out {listed(left_out)}"
-    if square.preference is not None:
-        preferences = preferences_in(table, square.preference)
-        note += f"; preferences from {table.labels[square.preference]}"
-
-    if square.name is not None:
-        names = names_in(table, square.name)
-    elif table.has_header:
-        names = unique(table.labels[column] for column in square.columns)
+    # Without its diagonal, a triangle lacks the row of one point and the column of another.
+    above, below = int(headings[1:] == names[:-1]), int(headings[:-1] == names[1:])
+    if is_named_twice and above != below:
+        names = unique((*headings[:above], *names, *headings[len(headings) - below :]))
+        links = np.pad(numbers, [(above, below), (below, above)], constant_values=np.nan)
+        dataset, is_triangle = Dataset("", names), True
+    elif is_named_twice and (odd := {*map(str.lower, names)} - {*map(str.lower, headings)}):
+        raise ReadError(f"The matrix has a row called “{min(odd)}”, but no such column.")
     else:
-        names = letter_names(len(table))
-    note = f"a {len(table):,} × {len(table):,} matrix of {note}"
-    dataset = Dataset(title, names, similarity=similarity, own_preferences=preferences, note=note)
-    return dataset, replace(options, values=values, columns=None)
+        links = numbers.copy()
+        np.fill_diagonal(numbers, 0)
+    gaps = np.isnan(np.fmax(numbers, numbers.T) if is_triangle else numbers)
+    table.refuse(gaps, columns, "A missing link is -inf (inf among distances).")
+
+    links = np.where(np.isnan(links), links.T, links) if is_triangle else links
+    values = options.values or decide_values(links)
+    refuse_impossible(table, numbers, columns, values)
+    if is_triangle and values == "distance" and (links.diagonal() > 0).any():
+        raise ReadError("A triangle without its diagonal of zeros needs names on both sides.")
+    dataset, note = with_links(replace(dataset, names=names), links, values)
+    decided = {"values": values, "name_column": table.label(name)}
+    decided |= {"class_column": table.label(known), "preference_column": table.label(own)}
+    return Found(
+        dataset, table, f"a {len(names):,} × {len(names):,} matrix of {note}", columns, decided
+    )
 
 
-def _links_and_diagonal(table: Table, square: Square) -> tuple[Floats, Floats]:
-    links = table.values.take(square.columns, axis=1)
-    diagonal = links.diagonal().copy()
-    np.fill_diagonal(links, np.nan)
-    absent = np.isnan(links)
-    below = np.tri(len(links), dtype=bool)
-    if len(links) > 2 and (absent[below].all() or absent[~below].all()):
-        links[absent] = links.T[absent]  # only one triangle is written out
-    return links, diagonal
+def _is_triangle(square: Floats) -> bool:
+    absent, above = np.isnan(square), ~np.tri(len(square), dtype=np.bool_)
+    return len(square) > 2 and bool(absent[above].all() or absent[above.T].all())

@@ -3,13 +3,16 @@
 import math
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
+
+import numpy as np
 
 from aplab.app.data.errors import NeedsChoice
 from aplab.app.data.numbers import Decimal, written_number
 from aplab.app.reading.sheet import Row, StoredNumber
+from aplab.engine.arrays import Floats
 
-DECIMAL_CHOICES = ((".", "Decimal point: 1.5"), (",", "Decimal comma: 1,5"))
+DECIMAL_ANSWERS = {"Decimal point: 1.5": {"decimal": "."}, "Decimal comma: 1,5": {"decimal": ","}}
 
 _MISSING = re.compile(r"|n/?a|nan|null|none|missing|[-–—?.]+|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 
@@ -21,27 +24,17 @@ def parse_number(cell: str, decimal: Decimal = ".") -> float:
 
 def number_parser(decimal: Decimal) -> Callable[[str], float]:
     """parse_number for millions of cells: plain numbers and repeated words take a short cut."""
-    unusual: dict[str, float] = {}
-    careful = partial(parse_number, decimal=decimal)
+    careful = lru_cache(50_000, typed=True)(partial(parse_number, decimal=decimal))
 
-    def with_point(cell: str) -> float:
-        if cell in unusual:
-            return unusual[cell]
-        try:
-            return math.nan if "_" in cell else float(cell)
-        except ValueError:
-            unusual[cell] = careful(cell)
-            return unusual[cell]
-
-    def with_comma(cell: str) -> float:
-        if "." in cell or cell.count(",") > 1:
+    def parse(cell: str) -> float:
+        if cell[:1].isalpha() or "_" in cell or (decimal == "," and "." in cell):
             return careful(cell)
         try:
-            return math.nan if "_" in cell else float(cell.replace(",", "."))
+            return float(cell if decimal == "." else cell.replace(",", "."))
         except ValueError:
             return careful(cell)
 
-    return with_point if decimal == "." else with_comma
+    return parse
 
 
 def is_number(cell: str) -> bool:
@@ -58,6 +51,17 @@ def is_word(cell: str) -> bool:
     return not is_missing(cell) and not is_number(cell)
 
 
+def are_whole(values: Floats) -> bool:
+    """Gaps aside."""
+    known = values[~np.isnan(values)]
+    return bool(known.size and np.isfinite(known).all() and (known == np.round(known)).all())
+
+
+def counts_rows(values: Floats) -> bool:
+    """0, 1, 2, … or 1, 2, 3, …"""
+    return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+
+
 def decide_decimal(rows: list[Row], separator: str | None) -> Decimal:
     only_point = only_comma = 0
     doubt = ""
@@ -72,5 +76,5 @@ def decide_decimal(rows: list[Row], separator: str | None) -> Decimal:
             elif not doubt and ("," in cell or separator == ";"):
                 doubt = f"In row {number}, “{cell}” could be {as_point:g} or {as_comma:g}."
     if doubt and not only_point and not only_comma:
-        raise NeedsChoice(f"{doubt} Which is the decimal mark?", "decimal", DECIMAL_CHOICES)
+        raise NeedsChoice(f"{doubt} Which is the decimal mark?", DECIMAL_ANSWERS)
     return "," if only_comma > only_point else "."

@@ -1,156 +1,122 @@
-"""A table with one point in each row."""
+"""A table with one point in each row, or in each column."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from aplab.app.data.dataset import Dataset
-from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.errors import Answer, NeedsChoice, ReadError
+from aplab.app.data.globe import is_headed_as_places
 from aplab.app.data.options import ReadOptions
-from aplab.app.data.words import listed, unique
-from aplab.app.reading.columns import (
-    are_whole,
-    counts_rows,
-    find_preference_column,
-    is_headed_as_id,
-    preferences_in,
-)
-from aplab.app.reading.labels import AXIS, CLASS, NAME, find_column
-from aplab.app.reading.table import Table
+from aplab.app.data.words import listed
+from aplab.app.reading.labels import AXIS, CLASS, NAME, PREFERENCE, STATISTIC, TOTAL
+from aplab.app.reading.numbers import are_whole, counts_rows
+from aplab.app.reading.table import Found, Table
 from aplab.engine.checks import LARGEST_COORDINATE
-from aplab.engine.notation import counted, letter_name, letter_names
+from aplab.engine.notation import counted
 
 
-def read_points(table: Table, title: str, options: ReadOptions) -> tuple[Dataset, ReadOptions]:
-    preference = find_preference_column(table, options.preference_column)
-    name = _name_column(table, options.name_column, preference)
-    unfit = {
-        column: reason
-        for column in range(len(table.labels))
-        if (reason := _why_not_a_coordinate(table, column))
-    }
-    if options.columns is None:
-        columns = [c for c in table.numeric if c not in unfit and c not in (name, preference)]
-        if len(columns) > 1 and (counter := _unlabelled_id(table, columns)) is not None:
-            columns.remove(counter)
-            unfit[counter] = "row numbers"
-    else:
-        columns = list(dict.fromkeys(find_column(c, table.labels) for c in options.columns))
+def read_points(table: Table, options: ReadOptions) -> Found:
+    if options.skip_rows is None:
+        table = _without_summaries(table)
+    columns, roles = _roles(table, options)
+    name, known, preference = roles.values()
     if not columns:
-        reasons = listed(f"{table.labels[c]} ({reason})" for c, reason in unfit.items())
-        raise ReadError(
-            "Choose at least one column of numbers as coordinates."
-            + (f" Left out: {reasons}." if reasons else "")
-        )
+        raise ReadError("Choose at least one column of numbers as coordinates.")
+    if options.columns is options.skip_columns is None:
+        _ask_about_codes(table, columns, has_classes=known is not None)
 
-    points = np.ascontiguousarray(table.values[:, columns])
-    table.refuse(~(np.abs(points) <= LARGEST_COORDINATE), columns)
-    labels = tuple(table.labels[column] for column in columns)
-    dataset = Dataset(
-        title,
-        letter_names(len(table)) if name is None else names_in(table, name),
-        points=points,
-        columns=labels,
-        own_preferences=None if preference is None else preferences_in(table, preference),
-        note=_note(table, columns, name, preference, unfit),
-    )
-    return dataset, replace(
-        options,
-        values=None,
-        columns=labels,
-        name_column="" if name is None else table.labels[name],
-        preference_column="" if preference is None else table.labels[preference],
-    )
+    gappy = [table.labels[c] for c in columns if np.isnan(table.values[:, c]).any()]
+    otherwise = {
+        f"Leave out {listed(gappy)}": {"skip_columns": (*(options.skip_columns or ()), *gappy)}
+    }
+    table = table.complete(np.isnan(table.values[:, columns]), columns, options, otherwise)
+    points, labels = table.values.take(columns, axis=1), tuple(map(table.label, columns))
+    table.refuse(np.abs(points) > LARGEST_COORDINATE, columns)
 
-
-def names_in(table: Table, column: int) -> tuple[str, ...]:
-    return unique(text or letter_name(row) for row, text in enumerate(table.texts(column)))
+    note = f"{counted(len(table), 'point')}, with coordinates from {listed(labels)}"
+    dataset = table.items(name, known, preference, points=points, columns=labels)
+    if options.transpose:
+        note = f"{counted(len(labels), 'point')}, from the columns {listed(labels)}"
+        dataset = Dataset("", labels, points.T.copy(), columns=dataset.names)
+    if is_headed_as_places(dataset):
+        dataset = replace(dataset, metric="great-circle")
+        note += ", as places on the globe"
+    decided = {option: table.label(column) for option, column in roles.items()}
+    decided_columns = {"columns": labels, "skip_columns": None}
+    return Found(dataset, table, note, columns, decided | decided_columns)
 
 
-def _name_column(table: Table, wanted: str | None, preference: int | None) -> int | None:
-    if wanted is not None:
-        return find_column(wanted, table.labels) if wanted else None
-    numeric = set(table.numeric)
-    texts = [c for c in range(len(table.labels)) if c not in numeric and c != preference]
-    texts.sort(key=lambda column: not NAME.fullmatch(table.headings[column]))
-    ids = [
-        column
-        for column in table.numeric
-        if _why_not_a_coordinate(table, column) == "ids"
-        and not counts_rows(table.values[:, column])
-    ]
-    for column in (texts + ids)[:20]:
-        # A few namesakes are still names; many repeats are class labels.
-        if len(set(table.texts(column)) - {""}) > 0.7 * len(table):
-            return column
-    return None
+def _roles(table: Table, options: ReadOptions) -> tuple[list[int], dict[str, int | None]]:
+    """The coordinates, and the columns of names, known classes and preferences."""
+    chosen = [*map(table.find, options.columns or ())]
+    skipped, numeric = {*map(table.find, options.skip_columns or ())}, {*table.numeric}
+    preference = table.column(options.preference_column, PREFERENCE)
+    name, known = table.column(options.name_column), table.column(options.class_column)
+    taken = {*chosen, *skipped, name, known, preference}
+    free = [c for c in range(len(table.labels)) if c not in taken]
+
+    # Words, and whole numbers under a telling heading, are labels. Those headed as names go first.
+    labels = [c for c in free if c not in numeric or table.is_headed_as_label(c)]
+    tried = sorted(labels, key=lambda c: (not NAME.fullmatch(table.headings[c]), c in numeric))[:20]
+    kinds = {c: len({*table.texts(c)} - {""}) for c in tried}
+    classes = [c for c in tried if CLASS.fullmatch(table.headings[c]) and kinds[c] < len(table)]
+    # A few namesakes are still names; many repeats are classes.
+    names = [c for c in tried if c not in classes and kinds[c] > 0.7 * len(table)]
+    classes += [c for c in tried if c not in numeric and c not in names and kinds[c] > 1]
+    if options.name_column is None:
+        name = next((c for c in names if not counts_rows(table.values[:, c])), None)
+    if options.class_column is None:
+        known = next(iter(classes), None)
+    if options.columns is None:
+        chosen = sorted({*free} - {*labels})
+    roles = {"name_column": name, "class_column": known, "preference_column": preference}
+    if options.transpose:
+        roles |= {"class_column": None, "preference_column": None}
+    return [c for c in dict.fromkeys(chosen) if c not in skipped], roles
 
 
-def _why_not_a_coordinate(table: Table, column: int) -> str | None:
-    heading, values = table.headings[column], table.values[:, column]
-    if np.isnan(values).any() and column not in table.numeric:
-        return "not numbers"
-    if not heading and column > 0:
-        return None
-    if is_headed_as_id(table, column) or (NAME.fullmatch(heading) and are_whole(values)):
-        return "row numbers" if counts_rows(values) else "ids"
-    if CLASS.fullmatch(heading) and are_whole(values):
-        return "class labels"
-    return None
-
-
-def _unlabelled_id(table: Table, columns: list[int]) -> int | None:
-    """A column that numbers the rows though no heading says so. Asks where that is not clear."""
-    count = len(table)
-    if count < (3 if len(columns) > 2 else 4):
-        return None
-    for column in (columns[0], columns[-1]):
+def _ask_about_codes(table: Table, columns: list[int], has_classes: bool) -> None:
+    """Whole numbers under no telling heading may be measurements, ids or classes."""
+    whole = [c for c in columns if are_whole(table.values[:, c])]
+    has_fractions, count = len(whole) < len(columns), len(table)
+    highest = np.fmax.reduce(table.values[:, columns]).tolist()
+    ids, codes = [], []
+    for column in whole if has_fractions else dict.fromkeys(whole[:1] + whole[-1:]):
         values = table.values[:, column]
-        if AXIS.fullmatch(table.headings[column]) or not are_whole(values):
+        kinds = np.unique(values[~np.isnan(values)])
+        if AXIS.fullmatch(table.headings[column]):
             continue
-        others = [other for other in columns if other != column]
-        alone_whole = not any(are_whole(table.values[:, other]) for other in others)
-        if counts_rows(values) and column == 0 and count >= 5 and len(others) > 1 and alone_whole:
-            return column
-        steps = np.diff(np.sort(values))
-        rising = bool((np.diff(values) > 0).all())
-        consecutive = (steps == 1).all() and (rising or count >= 8)
-        with_gaps = rising and count >= 8 and alone_whole
-        if counts_rows(values) or (column == columns[0] and (consecutive or with_gaps)):
-            label = table.labels[column]
-            raise NeedsChoice(
-                f"The whole numbers in “{label}” could be row numbers or ids. "
-                "Are they a coordinate?",
-                "columns",
-                [
-                    (tuple(table.labels[c] for c in others), f"Leave out {label}"),
-                    (tuple(table.labels[c] for c in columns), f"Use {label} as a coordinate"),
-                ],
-            )
-    return None
+        if len(kinds) >= max(4, 0.9 * count):
+            is_serial = np.ptp(kinds) < count or 10_000 <= kinds[0] > kinds[-1] / 10
+            is_apart = has_fractions or bool((np.diff(values) > 0).all())
+            if is_serial or (column == columns[0] and count >= 8 and is_apart):
+                ids.append(table.labels[column])
+        # Among ratings or counts, a column on the same scale as another is just one more.
+        stands_out = has_fractions or (len(columns) > 2 and highest.count(kinds[-1]) == 1)
+        if stands_out and 1 < len(kinds) <= min(20, count / 2) and np.ptp(kinds) < 50:
+            codes.append(table.labels[column])
+    if 0 < len(doubtful := (*ids, *codes)) < len(columns):
+        which, answers = listed(doubtful), dict[str, Answer]()
+        if len(codes) == 1 and not has_classes:
+            answers[f"Use {codes[0]} as the known class"] = {"class_column": codes[0]}
+        answers[f"Leave out {which}"] = {"skip_columns": doubtful}
+        answers[f"Cluster by {which} too"] = {"skip_columns": ()}
+        what = " or ".join(["ids"] * bool(ids) + ["classes"] * bool(codes))
+        raise NeedsChoice(f"The whole numbers in {which} could be {what}.", answers)
 
 
-def _note(
-    table: Table,
-    columns: list[int],
-    name: int | None,
-    preference: int | None,
-    unfit: dict[int, str],
-) -> str:
-    used = {*columns, name, preference}
-    parts = [f"coordinates from {listed(table.labels[column] for column in columns)}"]
-    if name is not None:
-        parts.append(f"names from {table.labels[name]}")
-    if preference is not None:
-        parts.append(f"preferences from {table.labels[preference]}")
-    note = f"{counted(len(table), 'point')}, with {'; '.join(parts)}"
-    left_out = [
-        f"{label} ({unfit.get(column, 'not chosen')})"
-        for column, label in enumerate(table.labels)
-        if column not in used
-    ]
-    if left_out:
-        note += f"; left out {listed(left_out)}"
-    if len(table.labels) == 1 and len(table) > 2 and np.ptp(table.values) == 0:
-        note += "; all are the same number, so this may be meant as a file of preferences"
-    return note
+def _without_summaries(table: Table) -> Table:
+    """The last rows may sum up the rest. "Total" is a name like any other unless it adds up."""
+    names, end = table.texts(0), len(table)
+    while end > 2 and (TOTAL.fullmatch(names[end - 1]) or STATISTIC.fullmatch(names[end - 1])):
+        end -= 1
+    if any(map(STATISTIC.fullmatch, names[end:])):
+        rows, which = tuple(table.rows[end:].tolist()), listed(names[end:])
+        raise NeedsChoice(
+            f"The table ends with {which}, which may sum up the rows above.",
+            {f"Leave out {which}": {"skip_rows": rows}, "Keep every row": {"skip_rows": ()}},
+        )
+    last, sums = table.values[end:], np.nansum(table.values[:end], axis=0)
+    adds_up = 2 * np.isclose(last, sums, rtol=0.01).sum(axis=1) > np.isfinite(last).sum(axis=1)
+    return table.without(np.pad(adds_up, (end, 0)), "a total")

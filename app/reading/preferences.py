@@ -7,7 +7,8 @@ import numpy as np
 from aplab.app.data.errors import NeedsChoice, ReadError
 from aplab.app.data.numbers import Decimal
 from aplab.app.data.options import ReadOptions
-from aplab.app.reading.columns import counts_rows, find_preference_column, preferences_in
+from aplab.app.reading.labels import PREFERENCE
+from aplab.app.reading.numbers import counts_rows
 from aplab.app.reading.opening import open_file
 from aplab.app.reading.table import Table
 from aplab.engine.arrays import Floats
@@ -22,13 +23,12 @@ def read_preferences(
 
     def read(decimal: Decimal | None) -> Table:
         options = ReadOptions(decimal=decimal)
-        file = open_file(content, options, max_points=MAX_POINTS, max_bytes=max_bytes)
-        return file.table(max_rows=MAX_POINTS + 1)
+        return open_file(content, options, MAX_POINTS, max_bytes)(MAX_POINTS + 1)
 
     try:
         table = read(None)
     except NeedsChoice as doubt:
-        if doubt.option != "decimal" or "decimal comma" not in str(doubt):
+        if "decimal comma" not in str(doubt):
             raise ReadError(str(doubt)) from None
         table = read(",")
     if table.sheet.separator == "," and len(table.numeric) == 2 and table.values[0, 0] < 0:
@@ -46,11 +46,11 @@ def read_preferences(
 
 
 def _by_name(table: Table, names: Sequence[str]) -> Floats:
-    column = find_preference_column(table, None)
+    column = table.column(None, PREFERENCE)
     if column is None and len(table.labels) > 2:
         raise ReadError("A file of preferences has one number a line, or a name and a number.")
     column = 1 if column is None else column
-    values = preferences_in(table, column)
+    values = table.preferences(column)
     key = int(column == 0)
     places = {name: place for place, name in enumerate(names)}
     listed = table.texts(key)
@@ -59,7 +59,7 @@ def _by_name(table: Table, names: Sequence[str]) -> Floats:
 
     preferences = np.full(len(names), np.nan)
     seen: dict[int, int] = {}
-    for row, name, value in zip(table.row_numbers, listed, values, strict=False):
+    for row, name, value in zip(table.rows.tolist(), listed, values, strict=False):
         place = places.get(name, places.get(name.lstrip("0")))
         if place is None:
             raise ReadError(f"Row {row}, column {key + 1}: there is no point called “{name}”.")

@@ -1,31 +1,39 @@
 """From a file's content to a Dataset, deciding which kind of file it is."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
 
-from aplab.app.data.errors import NeedsChoice
-from aplab.app.data.limits import check_points
-from aplab.app.data.numbers import Decimal
-from aplab.app.data.options import Kind, Reading, ReadOptions
+from aplab.app.data.dataset import Dataset
+from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.limits import MAX_COLUMNS, SHOWN_COLUMNS, check_columns, check_points
+from aplab.app.data.options import ENCODINGS, HowRead, Kind, ReadOptions
 from aplab.app.data.words import listed
 from aplab.app.reading.delimited import SEPARATORS
-from aplab.app.reading.matrix import (
-    find_square,
-    is_matrix,
-    names_its_rows_in_the_header,
-    read_matrix,
-)
+from aplab.app.reading.labels import tidy
+from aplab.app.reading.matrix import is_matrix, read_matrix
 from aplab.app.reading.opening import open_file
-from aplab.app.reading.pairs import is_pairs, may_be_pairs, read_pairs
+from aplab.app.reading.pairs import is_pairs, pair_columns, read_pairs
 from aplab.app.reading.points import read_points
-from aplab.app.reading.table import MOST_FOOTER_ROWS, Table
-from aplab.engine.notation import counted
+from aplab.app.reading.table import Found, Table, cell_at
+from aplab.app.reading.words import read_words
 
 UNDECIDED = ReadOptions()
-KIND_LABELS = {
-    "points": "Points, one in each row",
-    "matrix": "A similarity or distance matrix",
-    "pairs": "Pairs: two points and their similarity",
+SHOWN_ROWS = 4
+ROLES = {
+    "name_column": "names",
+    "class_column": "known classes",
+    "preference_column": "preferences",
 }
+MOST_TRIED = 300_000  # bytes; up to this size, each answer is tried before it is offered
+
+
+class Reading(NamedTuple):
+    dataset: Dataset  # its note says how the file was read
+    how: HowRead
+    found: Found
 
 
 def read_dataset(
@@ -36,78 +44,119 @@ def read_dataset(
     max_points: int,
     max_bytes: int | None,
 ) -> Reading:
-    file = open_file(content, options, max_points=max_points, max_bytes=max_bytes)
-    # Only pairs may have more rows than there are points, so nothing else is read to its end.
-    enough = max_points + MOST_FOOTER_ROWS + 1
-    table = file.table(max_rows=enough)
-    if len(table.row_numbers) == enough:
-        if options.kind != "pairs" and (options.kind or not may_be_pairs(table)):
+    read = partial(_read, content, title, max_points, max_bytes)
+    try:
+        return read(options)
+    except NeedsChoice as question:
+        if len(content) > MOST_TRIED:
+            raise
+        faults = {label: _fault(read, options, way) for label, way in question.answers.items()}
+        if all(faults.values()):
+            raise ReadError(next(iter(faults.values()))) from None
+        question.answers = {k: way for k, way in question.answers.items() if not faults[k]}
+        raise
+
+
+def _fault(read: Callable[[ReadOptions], Reading], options: ReadOptions, answer: Any) -> str:
+    """Why an answer leads nowhere, however any further questions are answered; "" if it works."""
+    options = replace(options, **answer)
+    try:
+        read(options)
+    except NeedsChoice as question:
+        faults = (_fault(read, options, further) for further in question.answers.values())
+        return first if (first := next(faults)) and all(faults) else ""
+    except ReadError as error:
+        return str(error)
+    return ""
+
+
+def _read(
+    content: bytes | str, title: str, max_points: int, max_bytes: int | None, options: ReadOptions
+) -> Reading:
+    read_rows = open_file(content, options, max_points, max_bytes)
+    # Only pairs may have many more rows than there are points; nothing else is read to its end.
+    enough = MAX_COLUMNS + 1 if options.transpose else 2 * max_points + 10
+    table = read_rows(enough)
+    if len(table.is_kept) == enough:
+        if options.transpose or options.kind not in ("pairs", None) or not pair_columns(table):
+            check_columns(enough * options.transpose)
             check_points(enough, max_points)
-        table = file.table()
+        table = read_rows(None)
 
     kind = options.kind or _decide_kind(table, options)
-    if kind == "pairs":
-        dataset, options = read_pairs(table, title, options, max_points)
-    else:
+    if options.transpose and kind != "points":
+        raise ReadError("Only a table of points can be transposed.")
+    if kind in ("matrix", "words"):
         check_points(len(table), max_points)
-        dataset, options = (read_matrix if kind == "matrix" else read_points)(table, title, options)
-    return Reading(
-        dataset=replace(
-            dataset, note=f"Read {dataset.note}. {_describe_format(table, file.decimal)}"
-        ),
-        options=replace(
-            options,
-            kind=kind,
-            decimal=file.decimal,
-            header="yes" if table.has_header else "no",
-            sheet=file.sheet.name,
-        ),
-        all_columns=table.labels,
-        numeric_columns=tuple(table.labels[column] for column in table.numeric),
-        sheets=file.sheet.siblings,
+    if kind in ("points", "matrix"):
+        found = (read_points if kind == "points" else read_matrix)(table, options)
+    else:
+        found = (read_pairs if kind == "pairs" else read_words)(table, options, max_points)
+    check_points(len(found.dataset), max_points)
+
+    table, sheet = found.table, table.sheet
+    options = replace(
+        options, kind=kind, sheet=sheet.name, encoding=sheet.encoding, **found.decided
     )
+    options = replace(options, decimal=table.decimal, header="yes" if table.layout.header else "no")
+    first_rows = tuple(
+        (row, tuple(tidy(cell_at(cells, c))[:30] for c in table.positions[:SHOWN_COLUMNS]))
+        for row, cells in islice(table.cells(), SHOWN_ROWS)
+    )
+    numeric = tuple(map(table.label, table.numeric))
+    how = HowRead(options, table.labels, numeric, sheet.siblings, first_rows)
+    return Reading(replace(found.dataset, title=title, note=_note(found)), how, found)
 
 
 def _decide_kind(table: Table, options: ReadOptions) -> Kind:
-    if options.columns is not None:
+    if options.columns is not None or options.transpose:
         return "points"
-    square = find_square(table, options)
-    matrix = is_matrix(table, square) if square else names_its_rows_in_the_header(table)
-    if matrix:
+    if not table.numeric:
+        if len(table) < 2:
+            raise ReadError("The file has no rows of numbers, and is no list of words.")
+        if len(table.labels) == 1:
+            return "words"
+        raise NeedsChoice(
+            "The table has no column of numbers. Words can be clustered by their spelling.",
+            {f"Use {c}": {"kind": "words", "name_column": c} for c in table.labels[:6]},
+        )
+    if matrix := is_matrix(table, options):
         return "matrix"
-    pairs = is_pairs(table)
-    if pairs:
+    if pairs := is_pairs(table):
         return "pairs"
-    possible: list[Kind] = []
-    if matrix is None:
-        possible.append("matrix")
-    if pairs is None:
-        possible.append("pairs")
-    if not possible:
+    if matrix is pairs is False:
         return "points"
-    if options.values and len(possible) == 1:  # points have no such meaning to choose
-        return possible[0]
-    raise NeedsChoice(
-        "The table is square, so it could be points or a matrix."
-        if matrix is None
-        else "The first two columns hold whole numbers, so the rows could be points or pairs.",
-        "kind",
-        [(kind, KIND_LABELS[kind]) for kind in ("points", *possible)],
-    )
+    if options.values and (matrix is False or pairs is False):  # points have no such meaning
+        return "matrix" if matrix is None else "pairs"
+    answers = {"Points, one in each row": {"kind": "points"}}
+    if pairs is None:
+        message = "The first two columns hold whole numbers, so the rows could be points or pairs."
+        answers["Pairs: two points and their similarity"] = {"kind": "pairs"}
+    if matrix is None:
+        message = "The table is square, so it could be points or a matrix."
+        answers["A similarity or distance matrix"] = {"kind": "matrix"}
+    raise NeedsChoice(message, answers)
 
 
-def _describe_format(table: Table, decimal: Decimal) -> str:
-    sheet = table.sheet
-    if sheet.separator is None:
-        text = f"Sheet “{sheet.name}”"
-    elif table.layout.width == 1:
-        text = "One column"
-    else:
-        text = f"{SEPARATORS[sheet.separator].capitalize()}-separated"
-    text += ", with a header" if table.has_header else ", with no header"
-    if decimal == ",":
-        text += " and with decimal commas"
-    skipped = [f"row {number}" for number in table.skipped]
-    if sheet.comments:
-        skipped.insert(0, counted(len(sheet.comments), "comment line"))
-    return text + (f"; skipped {listed(skipped)}." if skipped else ".")
+def _note(found: Found) -> str:
+    table, sheet = found.table, found.table.sheet
+    roles = {what: found.decided.get(option) for option, what in ROLES.items()}
+    note = f"Read {found.note}" + "".join(f"; {what} from {c}" for what, c in roles.items() if c)
+    used = {*map(table.label, found.columns), *roles.values()}
+    if unused := [label for label in table.labels if label not in used]:
+        note += f"; left out {listed(unused)}"
+
+    separated = sheet.separator in SEPARATORS and f"{SEPARATORS[sheet.separator]}-separated"
+    note += f". Sheet “{sheet.name}”" if sheet.name else f". {separated or 'One column'}"
+    note += ", with a header" if table.layout.header else ", with no header"
+    note += " and with decimal commas" if table.decimal == "," else ""
+    if sheet.encoding and sheet.encoding != "utf_8":
+        note += (
+            f", read as {ENCODINGS.get(sheet.encoding, sheet.encoding.upper().replace('_', '-'))}"
+        )
+
+    left_out = dict.fromkeys(sheet.comments, "comment") | table.left_out
+    for reason in dict.fromkeys(left_out.values()):
+        rows = [str(row) for row in left_out if left_out[row] == reason]
+        note += f". Left out {'rows' if rows[1:] else 'row'} {listed(rows, 8)} ({reason})"
+    return f"{note}."

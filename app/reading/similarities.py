@@ -1,57 +1,54 @@
 """What the numbers of a matrix or of pairs mean: similarities or distances, and the diagonal."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import NeedsChoice
 from aplab.app.data.options import Values
-from aplab.engine.arrays import Flags, Floats
-from aplab.engine.checks import LARGEST_SIMILARITY
+from aplab.app.reading.table import Table
+from aplab.engine.arrays import Floats
+from aplab.engine.checks import LARGEST_SIMILARITY, looks_like_distances
 from aplab.engine.notation import counted
 
-# Throughout, `links` has NaN on its diagonal and for unlisted pairs.
+# Throughout, `links` has NaN wherever the file gives no number.
 
 
-def unusable(numbers: Floats) -> Flags:
-    return np.isnan(numbers) | (np.isfinite(numbers) & (np.abs(numbers) > LARGEST_SIMILARITY))
-
-
-def impossible(numbers: Floats, values: Values) -> Flags:
-    return numbers == np.inf if values == "similarity" else numbers < 0
-
-
-def advice(values: Values) -> str:
+def refuse_impossible(table: Table, numbers: Floats, columns: list[int], values: Values) -> None:
+    """`numbers` covers the given columns."""
+    table.refuse(np.isfinite(numbers) & (np.abs(numbers) > LARGEST_SIMILARITY), columns)
     if values == "similarity":
-        return "A missing link is a similarity of -inf."
-    return "A distance is at least 0, or inf for a missing link."
+        table.refuse(numbers == np.inf, columns, "A missing link is a similarity of -inf.")
+    else:
+        table.refuse(numbers < 0, columns, "A distance is at least 0, or inf for a missing link.")
 
 
-def decide_values(links: Floats, diagonal: Floats) -> Values:
-    positive, negative = (links > 0).any(), (links < 0).any()
-    if negative or not positive or _is_self_similarity(links, diagonal):
+def decide_values(links: Floats) -> Values:
+    others = links[~np.eye(len(links), dtype=np.bool_)]
+    if (others < 0).any() or not (others > 0).any() or _is_self_similarity(links):
         return "similarity"
-    # The weights of a network have a zero diagonal too, but also many other zeros.
-    few_zeros = 4 * np.count_nonzero(links == 0) <= np.count_nonzero(links > 0)
-    given = diagonal[np.isfinite(diagonal)]
-    if (links == np.inf).any() or (given.size and not given.any() and few_zeros):
+    # Similarities are often written with a zero diagonal too, most of all those from 0 to 1.
+    if (others == np.inf).any() or ((others > 1).any() and looks_like_distances(links)):
         return "distance"
     raise NeedsChoice(
         "None of the numbers is negative, so they could be similarities or distances.",
-        "values",
-        [
-            ("similarity", "Similarities: larger is more alike"),
-            ("distance", "Distances: smaller is more alike"),
-        ],
+        {
+            "Similarities: larger is more alike": {"values": "similarity"},
+            "Distances: smaller is more alike": {"values": "distance"},
+        },
     )
 
 
-def as_similarity(
-    links: Floats, diagonal: Floats, values: Values
-) -> tuple[Floats, Floats | None, str]:
-    """The matrix (made in place), the preferences on its diagonal, and the end of a note."""
-    informative = bool((~np.isnan(diagonal) & (diagonal != 0)).any())
-    are_preferences = (
-        informative and values == "similarity" and not _is_self_similarity(links, diagonal)
-    )
+def with_links(dataset: Dataset, links: Floats, values: Values) -> tuple[Dataset, str]:
+    """Turns the links into similarities, in place. Also gives the end of a note."""
+    diagonal, ending = links.diagonal().copy(), ""
+    if np.nan_to_num(diagonal).any():
+        ending = "; each point's entry for itself was ignored"
+        is_free = dataset.own_preferences is None and not _is_self_similarity(links)
+        if values == "similarity" and is_free:
+            dataset = dataset.weighted(diagonal)
+            ending = "; each point's entry for itself is its preference"
     if values == "distance":
         np.subtract(0.0, links, out=links)
     links[np.isnan(links)] = -np.inf
@@ -60,15 +57,11 @@ def as_similarity(
     note = "similarities" if values == "similarity" else "distances, negated to give similarities"
     if missing := int(np.count_nonzero(links == -np.inf)):
         note += f", with {counted(missing, 'missing link')}"
-    if are_preferences:
-        note += "; each point's entry for itself is its preference"
-    elif informative:
-        note += "; each point's entry for itself was ignored"
-    return links, diagonal if are_preferences else None, note
+    return replace(dataset, similarity=links), note + ending
 
 
-def _is_self_similarity(links: Floats, diagonal: Floats) -> bool:
+def _is_self_similarity(links: Floats) -> bool:
     """Most points are at least as like themselves as like any other."""
-    best_other = np.fmax.reduce(links, axis=1)
-    given = np.count_nonzero(~np.isnan(diagonal))
-    return bool(2 * np.count_nonzero((diagonal >= best_other) & (diagonal != 0)) > given)
+    diagonal = links.diagonal()
+    are_best = (diagonal == np.fmax.reduce(links, axis=1)) & (diagonal != 0)
+    return bool(2 * are_best.sum() > np.count_nonzero(~np.isnan(diagonal)))

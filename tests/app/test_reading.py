@@ -1,11 +1,12 @@
 import io
 import zipfile
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
 
+from aplab.app.data.settings import Settings, Similarities
 from aplab.app.reading import (
     PAGE_BYTES,
     PAGE_POINTS,
@@ -16,6 +17,7 @@ from aplab.app.reading import (
     read_preferences,
 )
 
+FILES = Path(__file__).parent / "fixtures" / "files"
 CLEAN = "city,x,y\nKöln,1.5,1200.25\nSão Paulo,-3.75,8.5\nOslo,7,-1.5\nBern,0.5,2\n"
 POINTS = [[1.5, 1200.25], [-3.75, 8.5], [7, -1.5], [0.5, 2]]
 NAMES = ("Köln", "São Paulo", "Oslo", "Bern")
@@ -78,7 +80,7 @@ def test_a_table_is_the_same_however_it_was_saved(way):
     reading = read(SAVED[way])
     assert reading.dataset.points.tolist() == POINTS
     assert reading.dataset.names == NAMES
-    again = read(SAVED[way], **vars(reading.options))
+    again = read(SAVED[way], **vars(reading.how.options))
     assert again.dataset.points.tolist() == POINTS
 
 
@@ -106,7 +108,7 @@ def test_random_tables_of_three_columns_are_never_taken_for_pairs():
     for rows, high in np.ndindex(30, 12):
         table = rng.integers(0, high + 3, (rows + 4, 3))
         try:
-            kind = read("\n".join(" ".join(map(str, row)) for row in table)).options.kind
+            kind = read("\n".join(" ".join(map(str, row)) for row in table)).how.options.kind
         except NeedsChoice:
             continue
         assert kind == "points"
@@ -114,9 +116,10 @@ def test_random_tables_of_three_columns_are_never_taken_for_pairs():
 
 def test_class_labels_are_not_names_and_the_note_says_so():
     reading = read("1.5 2 red\n2.5 3 red\n8 9 blue\n9 9.5 blue")
-    assert reading.dataset.names == ("A", "B", "C", "D")
-    assert "left out column 3" in reading.dataset.note
-    assert reading.numeric_columns == ("column 1", "column 2")
+    assert reading.dataset.names == ("1", "2", "3", "4")
+    assert reading.dataset.classes == ("red", "red", "blue", "blue")
+    assert "known classes from column 3" in reading.dataset.note
+    assert reading.how.numeric_columns == ("column 1", "column 2")
 
 
 def test_columns_can_be_chosen_and_one_can_hold_preferences():
@@ -160,8 +163,8 @@ def test_unlisted_pairs_are_missing_links():
     ("content", "option"),
     [
         ("3 4 3 1\n4 3 5 2\n3 5 1 9\n8 1 1 2", "kind"),
-        (PAIRS.replace("-", ""), "values"),
-        ("1,0.5\n2,0.7\n3,0.1\n4,0.9", "columns"),
+        ("i k w\n" + PAIRS.replace("-", ""), "values"),
+        ("1,0.5\n2,0.7\n3,0.1\n4,0.9", "skip_columns"),
         ("1,234\t2,500\n3,100\t4,750\n9,000\t1,250", "decimal"),
         ("0,1\n0.5,2.5\n1.5,3.5\n7.5,1.5", "header"),
         (workbook(one=[[1], [5]], two=[[3], [9]]), "sheet"),
@@ -171,10 +174,10 @@ def test_unlisted_pairs_are_missing_links():
 def test_an_unclear_file_asks_and_every_answer_settles_it(content, option):
     with pytest.raises(NeedsChoice) as asked:
         read(content)
-    assert asked.value.option == option
-    for value, _ in asked.value.choices:
-        options = replace(ReadOptions(values="distance"), **{option: value})
-        assert getattr(read(content, **vars(options)).options, option) == value
+    assert len(asked.value.answers) > 1
+    for answer in asked.value.answers.values():
+        assert list(answer) == [option]
+        read(content, **{"values": "distance"} | answer)
 
 
 @pytest.mark.parametrize(
@@ -215,7 +218,7 @@ def test_a_workbook_that_would_fill_memory_is_refused():
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(sparse := io.BytesIO())
-    with pytest.raises(ReadError, match=r"limit is .* cells"):
+    with pytest.raises(ReadError, match="Cell XFD1048576 lies far"):
         read(sparse.getvalue())
 
     packed = io.BytesIO(workbook(data=[[1], [2]]))
@@ -275,3 +278,153 @@ def test_an_empty_row_does_not_end_the_pairs_wherever_it_is():
     for place in range(len(rows)):
         text = "\n".join([*rows[:place], "", *rows[place:]])
         assert "30 pairs" in read(text, max_points=6).dataset.note
+
+
+def sample(name, **options):
+    return read((FILES / name).read_bytes(), **options).dataset
+
+
+def clusters(dataset, metric=None):
+    settings = Settings(metric=metric or dataset.metric)
+    labels = Similarities(dataset, settings).start_run(settings).run().refined().labels
+    names = np.array(dataset.names)
+    return sorted(" ".join(names[labels == exemplar]) for exemplar in set(labels))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "points", "count"),
+    [
+        ("hash_names.csv", {}, 5, 2),
+        ("total_name.csv", {}, 6, 2),
+        ("long_text_first.csv", {}, 8, 2),
+        ("count_line.txt", {}, 6, 2),
+        ("dots.arff", {}, 6, 2),
+        ("formatted_last_row.xlsx", {}, 5, 2),
+        ("square_links.csv", {}, 4, 2),
+        ("summary_rows.csv", {"skip_rows": (32, 33)}, 30, 3),
+        ("id_column.csv", {"skip_columns": ("Patient",)}, 30, 3),
+        ("pairs_once.csv", {"both_ways": "yes"}, 12, 3),
+        ("missing.csv", {"drop_incomplete": True}, 6, 2),
+    ],
+)
+def test_awkward_files_give_their_points_and_clusters(name, options, points, count):
+    if options:
+        with pytest.raises(NeedsChoice) as asked:
+            sample(name)
+        assert options in asked.value.answers.values()
+    dataset = sample(name, **options)
+    assert (len(dataset), len(clusters(dataset))) == (points, count)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("unheaded_class.txt", {"class_column": "column 3"}, ["1 2 3 4 5 6", "7 8 9 10 11 12"]),
+        ("triangle_without_diagonal.csv", {"values": "distance"}, ["a b", "c d e"]),
+        ("zero_diagonal_similarity.csv", {"values": "similarity"}, ["a b c", "d e f"]),
+        ("square_ratings.csv", {}, ["P1 P2", "P3 P4"]),
+        ("date_line.csv", {}, ["N1 N2 N3", "S1 S2 S3", "W1 W2 E1 E2"]),
+    ],
+)
+def test_awkward_files_give_the_right_members(name, options, expected):
+    if options:
+        with pytest.raises(NeedsChoice) as asked:
+            sample(name)
+        assert options in asked.value.answers.values()
+    assert clusters(sample(name, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("links.mtx", "Matrix Market"),
+        ("six.tsp", "TSPLIB"),
+        ("stray_K1048576.xlsx", "Cell K1048576 "),
+    ],
+)
+def test_a_refusal_names_its_cause(name, cause):
+    with pytest.raises(ReadError, match=cause):
+        sample(name)
+
+
+def test_columns_can_be_the_points():
+    dataset = sample("series_in_columns.csv", transpose=True)
+    assert (dataset.columns[0], dataset.rows) == ("2020-01-01", ())
+    expected = ["BNKA BNKB BNKC", "OILA OILB OILC", "TECA TECB TECC"]
+    assert clusters(dataset, "correlation") == expected
+    assert read("a,b\n" + "0.5,1.5\n" * 5000, transpose=True).dataset.points.shape == (2, 5000)
+
+
+def test_the_encoding_is_named_and_can_be_chosen():
+    assert "Windows-1252" in sample("cp1251.csv").note
+    dataset = sample("cp1251.csv", encoding="cp1251")
+    assert (dataset.names[0], "Windows-1251" in dataset.note) == ("Москва", True)
+    assert "read as" not in read(CLEAN.encode()).dataset.note
+    with pytest.raises(ReadError, match="not text in klingon"):
+        sample("cp1251.csv", encoding="klingon")
+
+
+def test_a_workbook_saved_by_libreoffice_keeps_its_formulas_values_and_errors():
+    with pytest.raises(NeedsChoice, match=r"Row 6, column 5 \(density\): “#DIV/0!” is not"):
+        sample("libreoffice.xlsx")
+    dataset = sample("libreoffice.xlsx", drop_incomplete=True, class_column="region")
+    assert (dataset.names, dataset.rows) == (("Köln", "Москва", "Bonn", "Тула"), (4, 5, 7, 8))
+    assert dataset.points[:, 2].tolist() == [5, 5.5, 5.75, 5.25]
+    assert dataset.classes == ("west", "east", "west", "east")
+    assert "Left out row 1 (above the table). Left out row 6 (incomplete)" in dataset.note
+
+
+def test_words_are_compared_by_their_spelling():
+    assert "garden gardens warden harden" in clusters(sample("words.txt"))
+    dataset = read("# a remark\nnan\n#nan\nNew York\n1984\nnone\nnone\nRoute 66\nx,y").dataset
+    assert dataset.names == (
+        "nan",
+        "#nan",
+        "New York",
+        "1984",
+        "none",
+        "none (2)",
+        "Route 66",
+        "x,y",
+    )
+    assert (dataset.similarity[0, 1], dataset.similarity[4, 5]) == (-1, 0)
+    with pytest.raises(ReadError, match="limit is 40,000"):
+        read(("w" * 401 + "\n") * 100)
+
+
+def test_rows_without_names_go_by_their_row_in_the_file():
+    dataset = read("Title\nx,y,class\n1.5,2,7\n\n3.5,4,NA\n8.5,9,7\n").dataset
+    assert (dataset.names, dataset.rows) == (("3", "5", "6"), (3, 5, 6))
+    assert dataset.classes == ("7", "", "7")
+
+
+@pytest.mark.parametrize("text", [",b,c,d\na,1,4,5\nb,,9,6\nc,,,7", ",a,b,c\nb,1\nc,4,9\nd,5,6,7"])
+def test_a_named_triangle_needs_no_diagonal(text):
+    dataset = read(text, values="distance").dataset
+    assert dataset.names == ("a", "b", "c", "d")
+    assert (-dataset.similarity).tolist() == [
+        [0, 1, 4, 5],
+        [1, 0, 9, 6],
+        [4, 9, 0, 7],
+        [5, 6, 7, 0],
+    ]
+
+
+def test_a_triangle_of_distances_is_never_shifted():
+    assert read("0\n1 0\n4 9 0").dataset.similarity.tolist() == DISTANCES
+    with pytest.raises(ReadError, match="without its diagonal"):
+        read("1\n8 9\n9 8 1\n9 9 2 1", values="distance")
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("codes", [[1, 2, 3] * 4, range(101, 113), range(20_011, 80_000, 5_000)])
+def test_ids_and_classes_never_become_coordinates_unasked(codes, place):
+    table = np.insert(np.random.default_rng(0).random((12, 2)), place, codes, axis=1)
+    with pytest.raises(NeedsChoice, match=f"column {place + 1} could be"):
+        read("\n".join(" ".join(f"{value:g}" for value in row) for row in table))
+
+
+def test_an_answer_that_leads_nowhere_is_not_offered():
+    with pytest.raises(NeedsChoice) as asked:
+        read("name,x,y\nA,1.5,NA\nB,NA,2.5\nC,3.5,4.5\nD,5.5,6.5")
+    assert list(asked.value.answers) == ["Leave out 2 incomplete rows"]

@@ -6,29 +6,62 @@ import numpy as np
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.words import unique
+from aplab.engine.notation import letter_names
 
 
-def carried_over(edited: Dataset, before: Dataset, after: Dataset) -> Dataset:
-    """`edited` began as `before`, and `after` has the same rows read in another way."""
-    if len(before) != len(after):
-        return after
-    row_of = {name: row for row, name in enumerate(before.names)}
-    rows = np.array([row_of.get(name, -1) for name in edited.names])
-    is_read = rows >= 0  # the others were drawn
-    names = [after.names[r] if r >= 0 else name for r, name in zip(rows, edited.names, strict=True)]
+def carried_over(edited: Dataset, before: Dataset, after: Dataset, *, rename: bool) -> Dataset:
+    """`edited` began as `before`, and `after` is the same table read in another way."""
+    if edited.points is None or not after.rows:
+        return _whole(edited, before, after)
 
-    own, old, new = (data.preferences_or_nan() for data in (edited, before, after))
-    if not np.array_equal(old, new, equal_nan=True):  # another column of preferences was chosen
-        own = np.where(is_read & ~np.isinf(own), new[rows], own)
+    # Each point by its row in the file, or if it was drawn by a number below 0.
+    rows = edited.rows or _rows_by_name(edited, before)
+    in_edited = {row or -1 - item: item for item, row in enumerate(rows)}
+    in_after = {row: item for item, row in enumerate(after.rows)}
+    deleted = set(before.rows) - set(rows)
+    keys = [row for row in after.rows if row not in deleted] + [key for key in in_edited if key < 0]
+    if not keys:
+        raise ValueError("None of the remaining points would be left.")
+    mine = edited.picked([in_edited.get(key, -1) for key in keys])
+    read = after.picked([in_after.get(key, -1) for key in keys])
 
-    if edited.points is None or after.points is None:
-        return replace(after, names=unique(names)).weighted(own)
-    points, columns = edited.points, edited.columns
-    if after.columns != before.columns:
-        points, columns = np.where(is_read[:, None], after.points[rows], np.nan), after.columns
-        for place, column in enumerate(columns):
-            if column in edited.columns:
-                points[:, place] = edited.points[:, edited.columns.index(column)]
+    names = zip(*((read.names, mine.names) if rename else (mine.names, read.names)), strict=True)
+    points = read.values.copy()
+    for place, column in enumerate(after.columns):
+        if column in edited.columns:
+            moved = mine.values[:, edited.columns.index(column)]
+            points[:, place] = np.where(np.isnan(moved), points[:, place], moved)
     if np.isnan(points).any():
         raise ValueError("Your added points have no value in that column. Erase them first.")
-    return replace(after, names=unique(names), points=points, columns=columns).weighted(own)
+    is_new = [key not in in_edited for key in keys]
+    own = np.where(is_new, read.preferences_or_nan(), mine.preferences_or_nan())
+    return replace(read, names=unique(a or b for a, b in names), points=points).weighted(own)
+
+
+def with_column_of_preferences(dataset: Dataset, read: Dataset) -> Dataset:
+    """Forced and forbidden points stay so, and drawn ones keep what they have."""
+    own, listed = dataset.preferences_or_nan(), read.preferences_or_nan()
+    by_row = dict(zip(read.rows, listed, strict=False))
+    new = [by_row.get(row, old) for row, old in zip(dataset.rows, own, strict=False)]
+    return dataset.weighted(np.where(np.isinf(own), own, new or own))
+
+
+def _whole(edited: Dataset, before: Dataset, after: Dataset) -> Dataset:
+    """Similarities, or points that are columns, are read afresh. Their preferences stay."""
+    if len(edited) == len(before) == len(after):
+        names = edited.names if before.names == after.names else after.names
+        return replace(after, names=names).weighted(edited.own_preferences)
+    own = dict(zip(edited.names, edited.preferences_or_nan(), strict=True))
+    return after.weighted(np.array([own.get(name, np.nan) for name in after.names]))
+
+
+def _rows_by_name(edited: Dataset, before: Dataset) -> tuple[int, ...]:
+    """Earlier releases kept no rows, and gave letters to the rows that had no name."""
+    row_of = {
+        letter if name == str(row) else name: row
+        for name, letter, row in zip(
+            before.names, letter_names(len(before)), before.rows, strict=True
+        )
+    }
+    row_of |= zip(before.names, before.rows, strict=True)
+    return tuple(row_of.get(name, 0) for name in edited.names)

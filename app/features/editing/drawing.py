@@ -35,7 +35,7 @@ def start_drawing(state: State, /) -> None:
 
 
 def add_point(state: State, /, x: float, y: float) -> None:
-    dataset, own = state.dataset, state.dataset.own_preferences
+    dataset = state.dataset
     if len(dataset) >= PAGE_POINTS:
         raise ValueError(f"The page takes at most {PAGE_POINTS:,} points.")
     points, position = _with_room_for(state, x, y)
@@ -44,9 +44,9 @@ def add_point(state: State, /, x: float, y: float) -> None:
         return
     taken = set(dataset.names)
     name = next(name for name in map(letter_name, count()) if name not in taken)
-    own = None if own is None else np.append(own, np.nan)
+    longer = dataset.picked([*range(len(dataset)), -1])
     with remember(state, is_edit=True):
-        _edit(state, np.vstack([points, position]), (*dataset.names, name), own)
+        _edit(state, replace(longer, names=(*dataset.names, name)), np.vstack([points, position]))
 
 
 def move_point(state: State, /, point: NonNegativeInt, x: float, y: float) -> None:
@@ -54,29 +54,34 @@ def move_point(state: State, /, point: NonNegativeInt, x: float, y: float) -> No
     points[_existing(state, point)] = position
     drag = state.part(Drag)
     with nullcontext() if drag.is_under_way else remember(state, is_edit=True):
-        _edit(state, points, state.dataset.names, state.dataset.own_preferences)
+        _edit(state, state.dataset, points)
     drag.is_under_way = state.is_dragging
 
 
 def delete_point(state: State, /, point: NonNegativeInt) -> None:
-    names, own = state.dataset.names, state.dataset.own_preferences
-    if len(names) == 1:
+    if len(state.dataset) == 1:
         raise ValueError("The last point has to stay: there would be nothing to cluster.")
     points = np.delete(state.prepared.drawable_points(), _existing(state, point), axis=0)
-    own = None if own is None else np.delete(own, point)
+    rest = state.dataset.picked([item for item in range(len(state.dataset)) if item != point])
     with remember(state, is_edit=True):
-        _edit(state, points, names[:point] + names[point + 1 :], own)
+        _edit(state, rest, points)
 
 
-def _edit(state: State, points: Floats, names: tuple[str, ...], own: Floats | None) -> None:
-    dataset = state.dataset
-    columns = (*dataset.columns, "y")[: points.shape[1]]
-    title = "My points" if state.setup.source else dataset.title
-    edited = Dataset(title, names, points, columns=columns, own_preferences=own)
+def _edit(state: State, items: Dataset, points: Floats) -> None:
+    """`items` says which the points are, but not where."""
+    edited = Dataset(
+        "My points" if state.setup.source else items.title,
+        items.names,
+        points,
+        columns=(*items.columns, "y")[: points.shape[1]],
+        classes=items.classes,
+        rows=items.rows,
+        own_preferences=items.own_preferences,
+    )
     # The stage holds still, so that a point stays where it was put.
     window = Stage(state.prepared.layout.xy, state.view).window
     view = state.view.but(window=window)
-    if names != dataset.names:
+    if items.names != state.dataset.names:
         view = view.but(point=None, candidate=None, picks=())
     setup = replace(state.setup, dataset=edited, source=None)
     is_exercise = state.aside and view.tool == "select"  # a lesson's points, merely moved

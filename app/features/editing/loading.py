@@ -1,25 +1,28 @@
 """Commands that bring a visitor's own file in. The reader is imported only when one comes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Base64Bytes, TypeAdapter
 
 from aplab.app.data.errors import NeedsChoice
 from aplab.app.data.limits import PAGE_BYTES, PAGE_POINTS
-from aplab.app.data.options import HowRead, Reading, ReadOptions
+from aplab.app.data.options import ReadOptions
 from aplab.app.data.settings import Settings, with_preferences
-from aplab.app.model.setup import File, Setup
+from aplab.app.model.setup import PASTED, File, Setup
 from aplab.app.model.state import Notice, State
 from aplab.app.model.undo import remember
 
-from .carrying import carried_over
+from .carrying import carried_over, with_column_of_preferences
 from .weighing import in_new_units, set_own_preferences
 
-RESHAPING = {"kind", "header", "sheet"}
+if TYPE_CHECKING:
+    from aplab.app.reading import Reading
+
+ROLES = ("name_column", "class_column", "preference_column")
+RESHAPING = {"kind", "header", "sheet", "encoding", "transpose"}  # these make other points
 
 
 class Question(NamedTuple):
@@ -28,6 +31,7 @@ class Question(NamedTuple):
     title: str
     content: bytes
     options: ReadOptions
+    earlier: File | None  # the reading that this one is to replace, keeping its edits
     choice: NeedsChoice
 
 
@@ -41,33 +45,47 @@ def upload(state: State, /, filename: str, content: Base64Bytes) -> None:
 
 
 def paste(state: State, /, text: str) -> None:
-    _open(state, "Pasted data", text.encode("utf-8-sig", "replace"), ReadOptions())
+    _open(state, PASTED, text.encode("utf-8-sig", "replace"), ReadOptions())
 
 
 def reread(state: State, /, **changes: object) -> None:
     """Answer the open question about a file or, if there is none, read the data's file again."""
     if question := state.part(Upload).question:
-        return _open(state, question.title, question.content, _changed(question.options, changes))
-    if (file := state.setup.file) is None:
-        raise ValueError("Load a file first.")
-    title, content, options = state.dataset.title, file.content(), _changed(file.asked, changes)
-    if changes.keys() & RESHAPING:
-        return _open(state, title, content, options)
-    before = _read(title, content, file.asked)
-    _open(state, title, content, options, lambda after: _with_edits(state, before, after))
+        title, content, options, earlier, _ = question
+        return _open(state, title, content, _changed(options, changes), earlier)
+    file, title = _file(state), state.dataset.title
+    if not changes.keys() & RESHAPING:
+        return _open(state, title, file.content(), _changed(file.how.options, changes), file)
+    # What was said about a table's rows and columns means nothing for another.
+    stays = RESHAPING | {"decimal"}
+    if "sheet" in changes:
+        stays = set()
+    elif changes.keys() & {"transpose", "encoding"}:
+        stays |= {"values", "both_ways", "skip_rows", "drop_incomplete"}
+    options = ReadOptions(**{name: getattr(file.asked, name) for name in stays})
+    transpose = options.transpose and "kind" not in changes
+    _open(state, title, file.content(), _changed(options, {"transpose": transpose} | changes))
 
 
 def forget_file(state: State, /) -> None:
     state.part(Upload).question = None
 
 
-def use_column(state: State, /, column: str, used: bool) -> None:
-    if (file := state.setup.file) is None:
-        raise ValueError("Load a file first.")
-    chosen = {*(file.how.options.columns or ())} - {column} | ({column} if used else set())
-    if not chosen:
-        raise ValueError("At least one column has to be used.")
-    reread(state, columns=[name for name in file.how.all_columns if name in chosen])
+def use_column(
+    state: State,
+    /,
+    column: str,
+    role: Literal["columns", "name_column", "class_column", "preference_column", ""],
+) -> None:
+    """A role is the option that names the column; "" leaves it out."""
+    how = _file(state).how
+    changes: dict[str, object] = {r: "" for r in ROLES if getattr(how.options, r) == column}
+    if how.options.columns is not None:
+        chosen = {*how.options.columns} - {column} | ({column} if role == "columns" else set())
+        if not chosen:
+            raise ValueError("At least one column has to be a coordinate.")
+        changes["columns"] = [name for name in how.all_columns if name in chosen]
+    reread(state, **changes | ({role: column} if role in ROLES else {}))
 
 
 def upload_preferences(state: State, /, filename: str, content: Base64Bytes) -> None:
@@ -82,47 +100,59 @@ def upload_preferences(state: State, /, filename: str, content: Base64Bytes) -> 
     state.notice = Notice(f"Read the preferences from {filename[:80]}.")
 
 
+def _file(state: State) -> File:
+    if state.setup.file is None:
+        raise ValueError("Load a file first.")
+    return state.setup.file
+
+
 def _changed(options: ReadOptions, changes: dict[str, object]) -> ReadOptions:
-    # The columns of a table mean nothing once it is read as something else.
-    void = ("columns", "name_column", "preference_column") if changes.keys() & RESHAPING else ()
-    return TypeAdapter(ReadOptions).validate_python(vars(options) | dict.fromkeys(void) | changes)
+    return TypeAdapter(ReadOptions).validate_python(vars(options) | changes)
 
 
-def _read(title: str, content: bytes, options: ReadOptions) -> Reading:
+def _read(title: str, content: bytes, options: ReadOptions) -> "Reading":
     from aplab.app.reading import read_dataset
 
     return read_dataset(content, title, options, max_points=PAGE_POINTS, max_bytes=PAGE_BYTES)
 
 
 def _open(
-    state: State,
-    title: str,
-    content: bytes,
-    options: ReadOptions,
-    adjust: Callable[[Reading], Setup] | None = None,
+    state: State, title: str, content: bytes, options: ReadOptions, earlier: File | None = None
 ) -> None:
     try:
         reading = _read(title, content, options)
     except NeedsChoice as choice:
-        state.part(Upload).question = Question(title, content, options, choice.with_traceback(None))
+        question = Question(title, content, options, earlier, choice.with_traceback(None))
+        state.part(Upload).question = question
         return
-    how = HowRead(reading.options, reading.all_columns, reading.numeric_columns, reading.sheets)
-    file = File(sha256(content).hexdigest()[:16], len(content), lambda: content, options, how)
-    dataset, settings = reading.dataset, Settings(damping=state.settings.damping)
-    fresh = Setup(*with_preferences(dataset, settings, dataset.own_preferences))
+    asked = earlier.asked if earlier else options
+    file = File(sha256(content).hexdigest()[:16], len(content), lambda: content, asked, reading.how)
+    if earlier and earlier == state.setup.file:
+        setup = _with_edits(state, _read(title, content, earlier.how.options), reading)
+    else:
+        dataset = reading.dataset
+        settings = Settings(damping=state.settings.damping, metric=dataset.metric)
+        setup = Setup(*with_preferences(dataset, settings, dataset.own_preferences))
     with remember(state):
-        state.start_over(replace(adjust(reading) if adjust else fresh, file=file).as_own())
+        state.start_over(replace(setup, file=file).as_own())
     forget_file(state)
 
 
-def _with_edits(state: State, before: Reading, after: Reading) -> Setup:
+def _with_edits(state: State, before: "Reading", after: "Reading") -> Setup:
     """The file as now read, with all that the visitor has done to it since it was loaded."""
-    dataset = carried_over(state.dataset, before.dataset, after.dataset)
+    old, new = vars(before.how.options), vars(after.how.options)
+    changed = {name for name in old if old[name] != new[name]}
+    rename = "name_column" in changed
+    dataset = carried_over(state.dataset, before.dataset, after.dataset, rename=rename)
     setup = replace(state.setup, dataset=dataset)
-    if replace(before.options, name_column=None) == replace(after.options, name_column=None):
-        return setup
+    if np.array_equal(before.dataset.values, after.dataset.values):
+        if "preference_column" not in changed:
+            return setup
+    elif "great-circle" in (setup.settings.metric, dataset.metric):
+        setup = setup.with_settings(metric=dataset.metric, standardize=False)
     setup = setup.with_settings(preference=None)
-    if after.options.preference_column == before.options.preference_column:
-        return setup if after.options.preference_column else in_new_units(state, setup)
+    if "preference_column" not in changed:
+        return setup if new["preference_column"] else in_new_units(state, setup)
+    dataset = with_column_of_preferences(dataset, after.dataset)
     dataset, settings = with_preferences(dataset, setup.settings, dataset.own_preferences)
     return replace(setup, dataset=dataset, settings=settings)

@@ -37,10 +37,12 @@ def set_similarity(
 ) -> None:
     """A preference belongs to the units of its similarity, so it returns to the median."""
     old = state.settings
-    standardize = old.standardize if standardize is None else standardize
-    setup = state.setup.with_settings(
-        metric=metric or old.metric, standardize=standardize, preference=None
+    metric, standardize = (
+        metric or old.metric,
+        old.standardize if standardize is None else standardize,
     )
+    standardize &= metric != "great-circle"
+    setup = state.setup.with_settings(metric=metric, standardize=standardize, preference=None)
     rescaled = in_new_units(state, setup)
     with nullcontext() if rescaled is setup else remember(state):
         state.apply(rescaled, state.view.but(window=None, tool="select"))

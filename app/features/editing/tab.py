@@ -3,8 +3,9 @@
 import numpy as np
 
 from aplab.app.data.catalog import EXAMPLES, MAX_SIZE, MIN_SIZE
-from aplab.app.data.dataset import Dataset
-from aplab.app.data.limits import PAGE_BYTES
+from aplab.app.data.globe import fits_globe
+from aplab.app.data.limits import PAGE_BYTES, SHOWN_COLUMNS
+from aplab.app.data.options import ENCODINGS
 from aplab.app.model.state import State
 from aplab.app.model.undo import Edits
 from aplab.app.scene.markup import html
@@ -19,8 +20,8 @@ METRICS = {
     "cosine": "cosine − 1",
     "correlation": "correlation − 1",
 }
+ON_GLOBE = {"great-circle": "− great-circle km"}
 ORDERS = {np.inf: "force", -np.inf: "forbid"}
-DWARFS = 30
 
 
 def data_tab(state: State) -> str:
@@ -30,7 +31,6 @@ def data_tab(state: State) -> str:
         "data_tab",
         state=state,
         dataset=dataset,
-        widest=None if state.settings.standardize else _dominant_column(dataset),
         source=source,
         example=source and EXAMPLES[source.key],
         sizes=(MIN_SIZE, MAX_SIZE),
@@ -38,18 +38,11 @@ def data_tab(state: State) -> str:
         question=state.part(Upload).question,
         reading=state.setup.file and state.setup.file.how,
         limit=PAGE_BYTES,
-        metrics=METRICS,
+        metrics=METRICS | (ON_GLOBE if fits_globe(dataset) else {}),
+        encodings=ENCODINGS,
+        shown_columns=SHOWN_COLUMNS,
         own=None if own is None or point is None or np.isnan(own[point]) else float(own[point]),
         order=None if own is None or point is None else ORDERS.get(own[point]),
         weighted=0 if own is None else int(np.count_nonzero(~np.isnan(own))),
         thumbnails=thumbnails(dataset),
     )
-
-
-def _dominant_column(dataset: Dataset) -> str | None:
-    """A column whose spread leaves the others no say in a distance."""
-    if dataset.points is None or len(dataset.columns) < 2:
-        return None
-    spreads = dataset.points.std(axis=0)
-    second, first = np.sort(spreads)[-2:]
-    return dataset.columns[spreads.argmax()] if first > DWARFS * second > 0 else None

@@ -1,16 +1,18 @@
 """Taking results out: tables, pictures, a script and the offline handout."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from io import BytesIO
 from typing import Literal, NamedTuple
 
 from aplab.app.model.downloads import File, prepare
 from aplab.app.model.feature import Feature
 from aplab.app.model.host import Host
-from aplab.app.model.setup import Setup
+from aplab.app.model.setup import PASTED, Setup
 from aplab.app.model.state import Notice, State
 from aplab.app.model.view import Place, View
 
+from .original import Original
 from .results import assignments_csv, zipping_matrices
 from .slide import save_picture
 from .snippet import sklearn_snippet
@@ -25,6 +27,7 @@ class Handouts(NamedTuple):
 def save(state: State, /, what: Literal["assignments", "matrices", "snippet"]) -> None:
     run, iteration, host = state.run, state.run.iteration_at(state.place), state.host
     is_early = what == "assignments" and not len(run.clustering(iteration).exemplars)
+    original = _original(state.setup) if what == "snippet" else None
 
     def written() -> Iterator[File | None]:
         ap = run.twin()
@@ -40,13 +43,20 @@ def save(state: State, /, what: Literal["assignments", "matrices", "snippet"]) -
                 yield None
             yield f"matrices-{iteration}.zip", file.getvalue()
         else:
-            yield "affinity_propagation.py", sklearn_snippet(run.dataset, run.settings, ap).encode()
+            yield sklearn_snippet(run.dataset, run.settings, ap, original)
 
     prepare(state, written)
     if is_early:
         state.notice = Notice(
             "There are no clusters at this iteration, so these are the final ones."
         )
+
+
+def _original(setup: Setup) -> Original | None:
+    with suppress(ValueError):  # the browser may no longer have it
+        if setup.file and setup.title != PASTED:
+            return Original(setup.file.content(), setup.file.how.options)
+    return None
 
 
 def save_handout(state: State, /) -> None:

@@ -4,10 +4,12 @@ import csv
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO
 
 from aplab.app.data.dataset import Dataset
 from aplab.engine import AffinityPropagation
+from aplab.engine.arrays import Floats
 from aplab.engine.decision import NOBODY
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -30,10 +32,12 @@ def assignments_csv(dataset: Dataset, ap: AffinityPropagation) -> bytes:
                 name_of[choice],
             ]
         )
-    file = io.BytesIO()
-    with _as_csv(file) as text:
-        csv.writer(text).writerows(rows)
-        return file.getvalue()
+    return _written(rows)
+
+
+def table_csv(names: Iterable[str], headings: Iterable[str], values: Floats) -> bytes:
+    rows = ([name, *row.tolist()] for name, row in zip(_as_text(names), values, strict=True))
+    return _written(chain([["name", *_as_text(headings)]], rows))
 
 
 def zipping_matrices(dataset: Dataset, ap: AffinityPropagation, file: IO[bytes]) -> Iterator[None]:
@@ -47,6 +51,12 @@ def zipping_matrices(dataset: Dataset, ap: AffinityPropagation, file: IO[bytes])
                 for name, row in zip(names, matrix, strict=True):
                     writer.writerow([name, *row.tolist()])
                     yield
+
+
+def _written(rows: Iterable[Iterable[object]]) -> bytes:
+    with _as_csv(file := io.BytesIO()) as text:
+        csv.writer(text).writerows(rows)
+        return file.getvalue()
 
 
 def _as_text(names: Iterable[str]) -> list[str]:

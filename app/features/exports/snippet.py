@@ -1,87 +1,89 @@
-"""A script that makes scikit-learn repeat a run."""
+"""A short script that makes scikit-learn repeat a run, on the visitor's own file if it can."""
 
-from textwrap import fill
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.globe import globe_order
 from aplab.app.data.settings import Settings
+from aplab.app.model.downloads import File
 from aplab.engine import AffinityPropagation
-from aplab.engine.arrays import Floats
 from aplab.engine.decision import NOBODY, from_exemplars
+from aplab.engine.similarity import EARTH_RADIUS
 from aplab.engine.sizes import links
 
+from .original import Original, reading_steps
+from .results import table_csv
+
 LEAST_DAMPING = 0.5
+NAME = "affinity_propagation"
 
+IMPORTS = {  # by what needs them
+    "np.": "import numpy as np",
+    "table": "import pandas as pd",
+    "cdist": "from scipy.spatial.distance import cdist",
+    "S =": "from sklearn.cluster import AffinityPropagation",
+    "haversine": "from sklearn.metrics.pairwise import haversine_distances",
+    "scale": "from sklearn.preprocessing import scale",
+}
 SCRIPT = '''\
-"""Repeats an Affinity Lab run with scikit-learn, whose answer includes the final refinement."""
+"""Repeats an Affinity Lab run, with the final refinement. Ties may fall differently."""
 
-import warnings
+{imports}
 
-import numpy as np
-from scipy.spatial.distance import cdist
-from sklearn.cluster import AffinityPropagation
-
-names = {names}
-
-{similarities}
-
-# Each is a hair lower than the one before, so that in a tie the earlier point wins.
-preference = {preferences}
-
-
-class NoNoise(np.random.RandomState):
-    """scikit-learn would break ties at random instead."""
-
-    def standard_normal(self, size=None):
-        return np.zeros(size)
-
-
-# The run converged after this many iterations. scikit-learn's own test can stop too early, so
-# it is never given the chance, and its warning about that is beside the point.
-iterations = {iterations}
-warnings.filterwarnings("ignore", "Affinity propagation did not converge|All samples have")
+{steps}
 model = AffinityPropagation(
-    affinity="precomputed",
-    preference=preference,
-    damping={damping!r},
-    max_iter=iterations,
-    convergence_iter=iterations,
-    random_state=NoNoise(),
+    affinity="precomputed", preference={preference}, damping={damping!r}, random_state=0,
+    convergence_iter={patience}, max_iter={limit},{remark}
 ).fit(S)
-
-exemplars = model.cluster_centers_indices_
-labels = exemplars[model.labels_]
-print("Exemplars:", exemplars.tolist())
-for exemplar in exemplars:
-    print(names[exemplar], "<-", [names[i] for i in np.flatnonzero(labels == exemplar)])
+print(table.assign(cluster=model.labels_).to_string())
+print("Exemplars:", model.cluster_centers_indices_)
 '''
 
-STANDARDIZE = """\
-varies = np.ptp(X, axis=0) > 0
-X = np.divide(X - X.mean(axis=0), X.std(axis=0), np.zeros_like(X), where=varies)
-"""
 
-
-def sklearn_snippet(dataset: Dataset, settings: Settings, ap: AffinityPropagation) -> str:
-    """Reproduces the refined end of the run, wherever `ap` stands now; `ap` is not moved."""
-    if ap.damping < LEAST_DAMPING:
-        raise ValueError(f"scikit-learn cannot repeat a run with a damping below {LEAST_DAMPING}.")
-    end = ap if ap.finished and not ap.halfway else ap.twin().seek(ap.iteration).run()
+def sklearn_snippet(
+    dataset: Dataset, settings: Settings, end: AffinityPropagation, original: Original | None
+) -> File:
+    """For a finished run. If pandas cannot get the data from the original, a zip has them too."""
     _check_repeatable(end)
+    own, preferences = dataset.own_preferences, end.problem.preferences
+    steps = reading_steps(dataset, original) if original and own is None else []
+    files = {}
+    preference = repr(float(preferences.max()))
+    if not steps:
+        headings, values = dataset.columns or ("",) * dataset.values.shape[1], dataset.values
+        columns = ":"
+        if own is not None:
+            headings, values = (*headings, "preference"), np.column_stack([values, preferences])
+            columns, preference = ":-1", "table.iloc[:, -1]"
+        files["data.csv"] = table_csv(dataset.names, headings, values)
+        steps = [
+            'table = pd.read_csv("data.csv", index_col=0)',
+            f"X = table.iloc[:, {columns}].to_numpy(float)",
+        ]
+    steps += _similarities(dataset, settings, end)
     script = SCRIPT.format(
-        names=_list(dataset.names),
-        similarities=_similarities(dataset, settings, end),
-        preferences=f"np.array({_wrapped(end.S.diagonal())})",
-        iterations=end.iteration,
+        imports=_imports(steps),
+        steps="\n".join(steps),
+        preference=preference,
         damping=end.damping,
-    )
-    if dataset.points is None:
-        return script.replace("from scipy.spatial.distance import cdist\n", "", 1)
-    return script
+        patience=15 if settings.naive_stop else end.iteration,
+        limit=max(200, 3 * end.iteration),
+        remark="" if settings.naive_stop else "  # its default of 15 can stop too early",
+    ).encode()
+    if not files:
+        return f"{NAME}.py", script
+    with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, text in {f"{NAME}.py": script, **files}.items():
+            archive.writestr(name, text)
+    return f"{NAME}.zip", content.getvalue()
 
 
 def _check_repeatable(end: AffinityPropagation) -> None:
+    if end.damping < LEAST_DAMPING:
+        raise ValueError(f"scikit-learn cannot repeat a run with a damping below {LEAST_DAMPING}.")
     if not end.converged:
         raise ValueError(
             "This run does not converge, so rounding decides where it ends and scikit-learn "
@@ -97,35 +99,20 @@ def _check_repeatable(end: AffinityPropagation) -> None:
         )
 
 
-def _similarities(dataset: Dataset, settings: Settings, end: AffinityPropagation) -> str:
-    if dataset.points is not None:
-        metric = "cityblock" if settings.metric == "manhattan" else settings.metric
-        scaling = STANDARDIZE if settings.standardize else ""
-        return f'X = {_matrix(dataset.points)}\n{scaling}S = -cdist(X, X, "{metric}")'
-    code = f"S = {_matrix(end.S)}"
-    if end.problem.has_missing_links:
+def _similarities(dataset: Dataset, settings: Settings, end: AffinityPropagation) -> list[str]:
+    if dataset.points is None:
+        if not end.problem.has_missing_links:
+            return ["S = X"]
         largest = max(np.abs(links(end.S)).max(initial=0), np.abs(end.S.diagonal()).max())
         stand_in = -10 * len(end.S) * float(largest or 1)
-        code += (
-            "\n# scikit-learn refuses -inf, so a missing link gets a value too low to matter."
-            f"\nS[np.isinf(S)] = {stand_in!r}"
-        )
-    return code
+        return [f"S = X.clip(min={stand_in!r})  # too low to matter; scikit-learn refuses -inf"]
+    if settings.metric == "great-circle":
+        places = "X" if globe_order(dataset).step == 1 else "X[:, ::-1]"
+        return [f"S = -{EARTH_RADIUS} * haversine_distances(np.radians({places}))"]
+    metric = "cityblock" if settings.metric == "manhattan" else settings.metric
+    return ["X = scale(X)"] * settings.standardize + [f'S = -cdist(X, X, "{metric}")']
 
 
-def _matrix(values: Floats) -> str:
-    """As text, since Python would need gigabytes to compile a large matrix written as lists."""
-    rows = "\n".join(" ".join(map(repr, row.tolist())) for row in values)
-    return f'np.loadtxt("""\n{rows}\n""".splitlines(), ndmin=2)'
-
-
-def _wrapped(values: Floats) -> str:
-    text = ", ".join(map(repr, values.tolist()))
-    indent = " " * 4
-    lines = fill(text, 96, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
-    return f"[\n{lines}\n]"
-
-
-def _list(names: tuple[str, ...]) -> str:
-    lines = (", ".join(map(ascii, names[i : i + 10])) for i in range(0, len(names), 10))
-    return "[\n" + "".join(f"    {line},\n" for line in lines) + "]"
+def _imports(steps: list[str]) -> str:
+    code = "\n".join(steps[1:])  # the first holds the file's name
+    return "\n".join(line for use, line in IMPORTS.items() if use in code)

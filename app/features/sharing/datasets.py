@@ -30,7 +30,9 @@ def digest(dataset: Dataset) -> str:
 
 def full_digest(dataset: Dataset) -> str:
     """With the points' own preferences, for links that have those in their data."""
-    words = [dataset.names, dataset.columns, dataset.look, dataset.sentences]
+    words: list[object] = [dataset.names, dataset.columns, dataset.look, dataset.sentences]
+    if dataset.classes or dataset.rows:  # data without them keep the digest that they always had
+        words += [dataset.classes, dataset.rows]
     hashed = sha256(json.dumps(words).encode())
     for array in _arrays(dataset):
         hashed.update(b"|" if array is None else np.ascontiguousarray(array, "<f8").data)
@@ -63,6 +65,8 @@ def data_of(dataset: Dataset) -> Data:
         look=dataset.look,
         sentences=dataset.sentences,
         note=dataset.note,
+        classes=dataset.classes,
+        rows=dataset.rows,
     )
 
 
@@ -81,7 +85,7 @@ def dataset_of(data: Data) -> Dataset:
     if data.points:
         points = checked_points(_table(rows, count, width))
     else:
-        checked_similarity(similarity := _table(rows, count, count))
+        checked_similarity(similarity := _table(rows, count, count), warn=False)
     if data.places is not None:
         places = checked_points(_table(data.places, count, 2))
     if data.preferences is not None:
@@ -92,6 +96,8 @@ def dataset_of(data: Data) -> Dataset:
         points=points,
         similarity=similarity,
         columns=data.columns,
+        classes=data.classes,
+        rows=data.rows,
         own_preferences=own,
         note=data.note,
         look=data.look,
@@ -105,6 +111,8 @@ def _check_parts_agree(data: Data, count: int, width: int) -> None:
     agreements = {
         "names": len(data.names) in (0, count) and all(data.names),
         "columns": len(data.columns) in (0, width),
+        "classes": len(data.classes) in (0, count),
+        "rows": len(data.rows) in (0, count),
         "sentences": len(data.sentences) == count * (data.look == "sentences"),
         "pictures": data.look != "images" or (data.points and is_picture),
         "curves": data.look != "curves" or (data.points and width > 1),

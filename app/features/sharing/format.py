@@ -33,6 +33,8 @@ class Data(Record):
     look: Literal["points", "images", "sentences", "curves"] = "points"
     sentences: tuple[str, ...] = ()
     note: str = ""
+    classes: tuple[str, ...] = ()
+    rows: tuple[NonNegativeInt, ...] = ()
 
 
 class Example(Record):
@@ -47,9 +49,9 @@ class Work(Record):
     data: Example | Digest
     preference: float | None = None
     damping: float = 0.7
-    metric: Literal["sqeuclidean", "euclidean", "manhattan", "cosine", "correlation"] = (
-        "sqeuclidean"
-    )
+    metric: Literal[
+        "sqeuclidean", "euclidean", "manhattan", "cosine", "correlation", "great-circle"
+    ] = "sqeuclidean"
     standardize: bool = False
     naive_stop: bool = False
     preferences: Row | None = None  # in place of the data's own
