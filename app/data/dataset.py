@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from aplab.engine.arrays import Floats
+from aplab.engine.notation import letter_names
 from aplab.engine.similarity import Metric
 
 Look = Literal["points", "images", "sentences", "curves"]
@@ -71,6 +72,12 @@ class Dataset:
             classes=pick(self.classes, ""),
             rows=pick(self.rows, 0),
         ).weighted(np.append(self.preferences_or_nan(), np.nan)[list(items)])
+
+    def lettered(self) -> "Dataset":
+        """As older links and kept data have a file: no rows or classes, and letters for numbers."""
+        items = zip(self.names, letter_names(len(self)), self.rows, strict=False)
+        names = tuple(letter if name == str(row) else name for name, letter, row in items)
+        return replace(self, names=names, classes=(), rows=()) if self.rows else self
 
     def preferences_or_nan(self) -> Floats:
         own = self.own_preferences

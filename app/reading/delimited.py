@@ -101,10 +101,10 @@ def _uncomment(lines: list[str], comments: dict[int, str], sample: list[str], ma
     """A name may begin like a comment, as in "#2 Store", and NumPy writes its header as one."""
     rows = [cells for cells in _split(sample, mark) if any(map(is_number, cells))]
     shapes = {tuple(map(is_word, cells)) for cells in rows}
-    first = lines.index(sample[0])
+    first, is_words = lines.index(sample[0]), mark == WHOLE_LINES and 2 * len(rows) < len(sample)
     for number, line in list(comments.items()):
         cells = next(iter(_split([line], mark)), [])
-        if tuple(map(is_word, cells)) in shapes or (not rows and line[1:2].isalnum()):
+        if tuple(map(is_word, cells)) in shapes or (is_words and line[1:2].isalnum()):
             lines[number - 1] = comments.pop(number)
         elif number == first and rows and rows[:1] == _split(sample[:1], mark):
             heads = next(iter(_split([line.lstrip("# ")], mark)), [])

@@ -82,7 +82,7 @@ def _is_title(cells: list[str]) -> bool:
 
 def _are_units(units: list[str], row: list[str]) -> bool:
     """A row with a name, or over a lone column, may as well be faulty data."""
-    is_bare = len(units) > 1 and sum(map(is_word, row)) == sum(map(is_word, units))
+    is_bare = len(row) > 1 and sum(map(is_word, row)) == sum(map(is_word, units))
     return all(is_word(unit) or unit in "-–—" for unit in units) and (is_bare or "(" in str(units))
 
 
@@ -104,7 +104,9 @@ def _judge(rows: list[Row], numbers: list[list[str]]) -> YesOrNo:
         return "yes"
     is_whole = all(cell.lstrip("-").isdecimal() for cell in numbers[1])
     stands_out = _rising(heads) and not any(map(_rising, numbers[1:]))
-    stands_out = stands_out and (len(heads) > 3 or len(heads[0]) == 4 or (heads[0] == "0" and not is_whole))
+    stands_out = stands_out and (
+        len(heads) > 3 or len(heads[0]) == 4 or (heads[0] == "0" and not is_whole)
+    )
     if is_heading or stands_out or any(map(is_word, heads)):
         raise NeedsChoice(
             f"Row {number} could be the header or data: “{tidy(', '.join(first))[:60]}”.",

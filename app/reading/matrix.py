@@ -61,7 +61,8 @@ def is_matrix(table: Table, options: ReadOptions) -> bool | None:
     is_even = bool((square.diagonal() == square[0, 0]).all())
     if grid.name is not None and table.layout.header and not grid.is_named_twice:
         return None if is_even and square[0, 0] in (0, 1) else False
-    if count > 2 and (is_even or count > 3) and np.allclose(square, square.T, rtol=1e-4, atol=0):
+    is_symmetric = np.allclose(square, square.T, rtol=1e-4, atol=0)
+    if count > 2 and (not square.diagonal().any() or (is_symmetric and (is_even or count > 3))):
         return True
     return None if is_even or count > 3 or (count == 3 and grid.name is None) else False
 
@@ -85,8 +86,10 @@ def read_matrix(table: Table, options: ReadOptions) -> Found:
         names = unique((*headings[:above], *names, *headings[len(headings) - below :]))
         links = np.pad(numbers, [(above, below), (below, above)], constant_values=np.nan)
         dataset, is_triangle = Dataset("", names), True
-    elif is_named_twice and (odd := {*map(str.lower, names)} - {*map(str.lower, headings)}):
-        raise ReadError(f"The matrix has a row called “{min(odd)}”, but no such column.")
+    elif is_named_twice and (
+        odd := {*headings} & {a for a, b in zip(names, headings, strict=True) if a != b}
+    ):
+        raise ReadError(f"The rows and columns of the matrix differ: “{min(odd)}” is out of place.")
     else:
         links = numbers.copy()
         np.fill_diagonal(numbers, 0)

@@ -1,6 +1,7 @@
 """Rows of i, k and s(i,k), as Frey and Dueck publish their problems."""
 
 import re
+from unicodedata import normalize
 
 import numpy as np
 
@@ -40,7 +41,9 @@ def is_pairs(table: Table) -> bool | None:
     if len(links) < 2 or repeats > 0.2 * len(s) or len(np.unique(i)) == len(s):
         return None if len(links) > 1 and (s < 0).all() and len(ids) <= len(s) + 1 else False
     is_numbered, is_negative = ids[0] <= 1 and len(ids) >= 0.9 * ids[-1], (links <= 0).all()
-    if ids[0] <= 1 and is_negative and len(np.unique(s[i == k])) <= 1:
+    # Depths over a grid would vary along the diagonal, and list it among the other rows.
+    is_grid = len(np.unique(s[i == k])) > 1 and (i == k)[: len(links)].any()
+    if ids[0] <= 1 and is_negative and not is_grid:
         return True
     return None if is_numbered or is_negative else False
 
@@ -81,9 +84,10 @@ def read_pairs(table: Table, options: ReadOptions, max_points: int) -> Found:
     if len(one_way):
         ways = "both ways" if options.both_ways == "yes" else "one-way"
         note += f"; {counted(len(one_way), 'pair')} listed once and taken {ways}"
-    by_letters = {name.casefold(): name for name in names}
-    if twin := next((name for name in names if by_letters[name.casefold()] != name), None):
-        note += f"; “{twin}” and “{by_letters[twin.casefold()]}” count as different points"
+    plain = {name: normalize("NFKC", name).casefold().rstrip(".") for name in names}
+    last = dict(zip(plain.values(), names, strict=True))
+    if twin := next((name for name in names if last[plain[name]] != name), None):
+        note += f"; “{twin}” and “{last[plain[twin]]}” count as different points"
     return Found(
         dataset, table, note, columns, {"values": values, "both_ways": options.both_ways or "no"}
     )

@@ -80,7 +80,7 @@ def _ask_about_codes(table: Table, columns: list[int], has_classes: bool) -> Non
     """Whole numbers under no telling heading may be measurements, ids or classes."""
     whole = [c for c in columns if are_whole(table.values[:, c])]
     has_fractions, count = len(whole) < len(columns), len(table)
-    highest = np.fmax.reduce(table.values[:, columns]).tolist()
+    usual_top = np.median(np.fmax.reduce(table.values[:, columns]))
     ids, codes = [], []
     for column in whole if has_fractions else dict.fromkeys(whole[:1] + whole[-1:]):
         values = table.values[:, column]
@@ -93,7 +93,7 @@ def _ask_about_codes(table: Table, columns: list[int], has_classes: bool) -> Non
             if is_serial or (column == columns[0] and count >= 8 and is_apart):
                 ids.append(table.labels[column])
         # Among ratings or counts, a column on the same scale as another is just one more.
-        stands_out = has_fractions or (len(columns) > 2 and highest.count(kinds[-1]) == 1)
+        stands_out = has_fractions or (len(columns) > 2 and kinds[-1] != usual_top)
         if stands_out and 1 < len(kinds) <= min(20, count / 2) and np.ptp(kinds) < 50:
             codes.append(table.labels[column])
     if 0 < len(doubtful := (*ids, *codes)) < len(columns):

@@ -6,6 +6,8 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import NeedsChoice, ReadError
 from aplab.app.data.limits import MAX_COLUMNS, SHOWN_COLUMNS, check_columns, check_points
@@ -14,6 +16,7 @@ from aplab.app.data.words import listed
 from aplab.app.reading.delimited import SEPARATORS
 from aplab.app.reading.labels import tidy
 from aplab.app.reading.matrix import is_matrix, read_matrix
+from aplab.app.reading.numbers import are_whole
 from aplab.app.reading.opening import open_file
 from aplab.app.reading.pairs import is_pairs, pair_columns, read_pairs
 from aplab.app.reading.points import read_points
@@ -78,7 +81,9 @@ def _read(
     enough = MAX_COLUMNS + 1 if options.transpose else 2 * max_points + 10
     table = read_rows(enough)
     if len(table.is_kept) == enough:
-        if options.transpose or options.kind not in ("pairs", None) or not pair_columns(table):
+        ends = table.values[:, pair_columns(table)[:2]]
+        may_be_pairs = ends.size and (np.isnan(ends).all() or are_whole(ends))
+        if options.transpose or options.kind not in ("pairs", None) or not may_be_pairs:
             check_columns(enough * options.transpose)
             check_points(enough, max_points)
         table = read_rows(None)

@@ -1,11 +1,16 @@
 import io
+import json
 import re
+import shlex
 from base64 import b64decode, b64encode
+from html import unescape
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
 
+from aplab.app.cli import main
 from aplab.app.model.setup import Setup
 from aplab.app.model.view import Place
 from aplab.engine import AffinityPropagation
@@ -127,7 +132,7 @@ def test_a_projection_cannot_be_drawn_on(visitor):
 
 def test_columns_of_a_loaded_table_can_be_chosen(visitor):
     assert upload(visitor, "name,a,b,c\np,4.5,2.5,9.5\nq,2.5,1.5,3.5\nr,8.5,7.5,1.5\n") is None
-    assert visitor.do("use_column", column="b", used=False) is None
+    assert visitor.do("use_column", column="b", role="") is None
     assert visitor.state.dataset.columns == ("a", "c")
     assert visitor.state.dataset.points.tolist() == [[4.5, 9.5], [2.5, 3.5], [8.5, 1.5]]
 
@@ -165,7 +170,7 @@ def test_choosing_other_names_keeps_what_was_set_up(visitor):
     visitor.do("set_preference", preference=-3)
     upload(visitor, "q,-1\n", "upload_preferences")
     assert visitor.do("reread", name_column="") is None
-    assert visitor.state.dataset.names == ("A", "B", "C")
+    assert visitor.state.dataset.names == ("2", "3", "4")
     assert visitor.state.settings.metric == "manhattan"
     assert visitor.state.run.problem.preferences.tolist() == [-3, -1, -3]
 
@@ -233,7 +238,7 @@ def test_orders_outlast_other_columns_and_a_preferences_file(visitor):
     upload(visitor, TABLE)
     weigh(visitor, 0, "force")
     weigh(visitor, 1, "forbid")
-    assert visitor.do("use_column", column="b", used=False) is None
+    assert visitor.do("use_column", column="b", role="") is None
     for text in ("-7\n" * 4, "-1\n-2\n-3\n-4\n", "r,-9\n"):
         assert upload(visitor, text, "upload_preferences") is None
         assert visitor.state.dataset.own_preferences[:2].tolist() == [np.inf, -np.inf]
@@ -242,14 +247,14 @@ def test_orders_outlast_other_columns_and_a_preferences_file(visitor):
 
 def test_edits_outlast_reading_the_file_another_way(visitor):
     upload(visitor, TABLE)
-    visitor.do("use_column", column="c", used=False)
+    visitor.do("use_column", column="c", role="")
     visitor.do("move_point", point=0, x=300, y=300)
     visitor.do("delete_point", point=1)
     edited = visitor.state.dataset.points.tolist()
     assert visitor.do("reread", name_column="") is None
-    assert visitor.state.dataset.names == ("A", "C", "D")
+    assert visitor.state.dataset.names == ("2", "4", "5")
     assert visitor.state.dataset.points.tolist() == edited
-    assert visitor.do("use_column", column="c", used=True) is None
+    assert visitor.do("use_column", column="c", role="columns") is None
     expected = [[*row, c] for row, c in zip(edited, (9.5, 1.5, 2.5), strict=True)]
     assert visitor.state.dataset.points.tolist() == expected
 
@@ -314,3 +319,101 @@ def test_assignments_before_the_run_are_the_final_ones(visitor):
     (file,) = visitor.told("download")
     assert b"unassigned" not in b64decode(file["content"])
     assert "final" in visitor.state.notice.text
+
+
+FILES = Path(__file__).parent / "fixtures" / "files"
+ASKING = ["id_column.csv", "libreoffice.xlsx", "missing.csv", "pairs_once.csv", "summary_rows.csv"]
+ASKING += ["triangle_without_diagonal.csv", "unheaded_class.txt", "zero_diagonal_similarity.csv"]
+UNCLEAR = {name: (FILES / name).read_bytes() for name in ASKING} | {
+    "square": b"3 4 3 1\n4 3 5 2\n3 5 1 9\n8 1 1 2",
+    "numbered": b"1 2 1\n1 3 4\n2 3 9\n1 4 2\n2 4 5\n3 4 3",
+    "marks": b"x\ty\n1,234\t2,500\n3,100\t4,750\n9,000\t1,250",
+    "years": b"Region,2019,2020\nN,5,3\nS,9,2\nE,4,4",
+    "texts": b"word,colour\ncat,red\ncar,blue\ndog,red",
+    "odd headings": b'"-a, b",it\'s,c\n1,0.5,1.5\n2,NA,2.5\n3,0.1,9.5\n4,0.9,8.5',
+}
+
+
+@pytest.mark.parametrize("name", UNCLEAR)
+def test_every_answer_works_alike_on_the_page_and_as_flags(name, new_visitor, tmp_path, capsys):
+    (file := tmp_path / "data").write_bytes(UNCLEAR[name])
+
+    def follow(answers, flags):
+        """Returns how many ways lead to an end from here."""
+        visitor = new_visitor()
+        visitor.do("open_tab", tab="data")
+        assert visitor.do("upload", filename="data", content=b64encode(UNCLEAR[name])) is None
+        assert not any(visitor.do("reread", **answer) for answer in answers)
+        buttons = re.findall(
+            r"""data-do="reread" data-with='(.*?)'>(.*?)<""", visitor.slots()["panel"]
+        )
+        code, (out, err) = main(["run", str(file), *flags]), capsys.readouterr()
+        if not buttons:
+            assert code in (0, 3)
+            assert out.splitlines()[0] == visitor.state.dataset.note
+            return 1
+        lines = err.splitlines()[1:]
+        return sum(
+            follow(
+                [*answers, json.loads(answer)],
+                flags + shlex.split(line.removesuffix(f": {unescape(label)}")),
+            )
+            for (answer, label), line in zip(buttons, lines, strict=True)
+        )
+
+    assert follow([], []) >= (1 if name == "missing.csv" else 2)
+
+
+GAPPY = "name,a,b,c,kind\np,4.5,2.5,9.5,x\nq,2.5,1.5,NA,x\nr,8.5,7.5,1.5,y\ns,9.5,7.5,2.5,\n"
+
+
+def test_classes_and_rows_follow_their_points_through_edits(visitor):
+    def items():
+        dataset = visitor.state.dataset
+        return list(zip(dataset.names, dataset.classes, dataset.rows, strict=True))
+
+    upload(visitor, GAPPY)
+    visitor.do("reread", skip_columns=["c"])
+    loaded = items()
+    visitor.do("delete_point", point=0)
+    visitor.do("move_point", point=0, x=300, y=300)
+    visitor.do("add_point", x=780, y=400)
+    assert items() == [("q", "x", 3), ("r", "y", 4), ("s", "", 5), ("A", "", 0)]
+    assert visitor.do("reread", name_column="") is None
+    assert items() == [("3", "x", 3), ("4", "y", 4), ("5", "", 5), ("A", "", 0)]
+    for _ in range(4):
+        visitor.do("undo")
+    assert items() == loaded
+
+
+def test_edits_outlast_a_question_about_a_new_column(visitor):
+    upload(visitor, GAPPY)
+    visitor.do("reread", skip_columns=["c"])
+    visitor.do("delete_point", point=0)
+    weigh(visitor, 1, "force")
+    visitor.do("use_column", column="c", role="columns")
+    assert visitor.do("reread", drop_incomplete=True) is None
+    assert visitor.state.dataset.names == ("r", "s")
+    assert visitor.state.dataset.own_preferences[0] == np.inf
+    visitor.do("use_column", column="c", role="")
+    assert visitor.state.dataset.names == ("q", "r", "s")
+
+
+def test_a_column_can_take_each_role(visitor):
+    upload(visitor, TABLE)
+    assert visitor.do("use_column", column="c", role="preference_column") is None
+    assert visitor.state.run.problem.preferences.tolist() == [9.5, 3.5, 1.5, 2.5]
+    visitor.do("use_column", column="c", role="name_column")
+    dataset = visitor.state.dataset
+    assert (dataset.names[0], dataset.own_preferences, dataset.columns) == ("9.5", None, ("a", "b"))
+    visitor.do("use_column", column="b", role="class_column")
+    assert visitor.state.dataset.classes == ("2.5", "1.5", "7.5", "7.5")
+    assert "coordinate" in visitor.do("use_column", column="a", role="")
+
+
+def test_places_are_measured_over_the_globe_and_drawn_together(visitor):
+    upload(visitor, (FILES / "date_line.csv").read_text())
+    assert np.ptp(visitor.state.prepared.layout.xy[:4, 0]) == pytest.approx(1.4)
+    visitor.do("set_similarity", metric="euclidean", standardize=True)
+    assert visitor.do("set_similarity", metric="great-circle") is None
+    assert visitor.state.settings.measure == ("great-circle", False)

@@ -18,6 +18,8 @@ from aplab.app.features.sharing.scenes import SharedView, cursor_of
 from aplab.app.hosts.panel.budget import Budget, Visit
 from aplab.app.model.setup import Setup
 from aplab.app.model.view import Phase, Place
+from aplab.app.reading import read_dataset
+from aplab.app.session import Message
 from aplab.engine.notation import letter_names
 
 LESSONS = Library().lessons
@@ -369,3 +371,44 @@ def test_an_old_link_to_a_served_file_with_preferences_still_opens(new_visitor):
 def test_a_link_to_the_first_example_without_a_seed_keeps_its_points(visitor):
     assert arrive(visitor, written(GROUPS)) is None
     assert visitor.state.dataset is example("groups", seed=0) is not visitor.state.home.dataset
+
+
+KEPT = json.loads((FIXTURES / "kept-v1.json").read_text())
+
+
+def test_classes_rows_and_the_globe_travel_in_a_link(visitor, new_visitor):
+    visitor.do("paste", text="lon,lat,class\n179.5,1.5,a\n-179.5,2.5,NA\n\n20.5,50.5,a\n")
+    other = new_visitor()
+    assert arrive(other, link_of(visitor)) is None
+    assert_same(visitor, other)
+    assert (other.state.dataset.classes, other.state.dataset.rows) == (("a", "", "a"), (2, 3, 5))
+    assert other.state.settings.metric == "great-circle"
+    assert "do not match" in arrive(other, with_data(classes=["a"]))
+
+
+def test_an_older_link_to_the_servers_file_opens_with_its_letters(new_visitor):
+    served = read_dataset(KEPT["file"], "mine.csv", max_points=9, max_bytes=None).dataset
+    visitor = new_visitor(Setup(served, Settings()))
+    assert arrive(visitor, KEPT["link_to_served_file"]) is None
+    assert (visitor.state.dataset.names, visitor.state.run.preference) == (tuple("ABCDE"), -9)
+
+
+def test_older_kept_data_keep_their_letters_and_edits_when_read_again(visitor):
+    def do(command, **arguments):
+        visitor.session.handle(Message(do=command, arguments=arguments, kept=KEPT["contents"]))
+        assert visitor.state.notice is None
+        return visitor.state.dataset
+
+    do("arrive", width=800, height=420, stored={"own": json.dumps([KEPT["record"]])})
+    assert do("choose_example", key=json.loads(KEPT["record"])["own"]).names == tuple("ACDE")
+    do("open_tab", tab="data")
+    assert "Role of kind" in visitor.slots()["panel"]
+    assert do("use_column", column="z", role="columns").points[:, 2].tolist() == [
+        2.5,
+        1.5,
+        7.5,
+        6.5,
+    ]
+    dataset = do("use_column", column="kind", role="class_column")
+    assert (dataset.names, dataset.classes) == (tuple("ACDE"), tuple("ppqq"))
+    assert dataset.rows == (2, 4, 5, 6)

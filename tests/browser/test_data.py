@@ -1,11 +1,13 @@
 import csv
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+FILES = Path(__file__).parents[1] / "app" / "fixtures" / "files"
 TOWNS = "Towns\n\nname;x;y\n<img src=x>;0,5;0\n=1+1;1,5;0\nC;3,5;0\nD;7,5;1\nE;8,5;1\nF;10,5;1\n"
 
 
@@ -68,7 +70,7 @@ def test_an_upload_is_clustered_and_its_names_stay_text(lab):
     rows = list(csv.DictReader(io.StringIO(downloaded(lab, "Assignments").decode("utf-8-sig"))))
     assert [row["exemplar"] for row in rows] == ["'=1+1"] * 3 + ["E"] * 3
     assert len(zipfile.ZipFile(io.BytesIO(downloaded(lab, "S, R and A"))).namelist()) == 3
-    assert b"sklearn" in downloaded(lab, "scikit-learn snippet")
+    assert b"read_csv('towns.csv'" in downloaded(lab, "scikit-learn snippet")
     assert len(Image.open(io.BytesIO(downloaded(lab, "Plot PNG"))).getcolors(10**6)) > 10
 
 
@@ -106,3 +108,38 @@ def test_the_start_can_be_seen_while_the_end_is_still_awaited(lab):
     lab.press("Reset")
     expect(lab.status).to_have_text("Ready")
     lab.press("Cancel")
+
+
+def upload_sample(lab, name):
+    lab.page.get_by_label("Open a data file").set_input_files(FILES / name)
+    expect(
+        lab.page.get_by_label("Data set").or_(lab.panel.get_by_role("alert")).filter(has_text=name)
+    ).to_be_visible()
+    lab.settle()
+
+
+def test_a_workbook_is_shown_as_a_table_whose_roles_can_be_changed(lab):
+    lab.open_tab("Data")
+    upload_sample(lab, "libreoffice.xlsx")
+    expect(lab.panel.get_by_role("alert")).to_contain_text("#DIV/0!")
+    lab.press("Leave out 1 incomplete row")
+    expect(lab.panel).to_contain_text("Left out row 6 (incomplete)")
+    expect(lab.panel.get_by_role("row").last).to_contain_text("Тула")
+    lab.choose("Role of region", "known class")
+    expect(lab.panel).to_contain_text("known classes from region")
+    expect(lab.panel.get_by_label("Role of visited")).to_have_value("")
+    lab.choose("Role of density", "left out")
+    assert len(lab.drawn("points")["x"]) == 5
+
+
+def test_words_transposed_tables_and_other_encodings(lab):
+    lab.open_tab("Data")
+    upload_sample(lab, "words.txt")
+    lab.press("End")
+    expect(lab.caption).to_contain_text("garden")
+    upload_sample(lab, "series_in_columns.csv")
+    lab.panel.get_by_label("Transpose").check()
+    expect(lab.panel).to_contain_text("9 points")
+    upload_sample(lab, "cp1251.csv")
+    lab.choose("Encoding", "Windows-1251 (Cyrillic)")
+    expect(lab.panel.get_by_role("table")).to_contain_text("Москва")

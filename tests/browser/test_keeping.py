@@ -67,12 +67,11 @@ def test_a_file_can_be_read_another_way_after_a_reload_and_undo_goes_back_before
     lab.press("Force")
     reload(lab)
     expect(own_data(lab)).to_have_text(["mine.csv"])
-    lab.panel.get_by_label("c", exact=True).uncheck()
-    lab.settle()
+    lab.choose("Role of c", "left out")
     expect(lab.panel).to_contain_text("left out c")
     assert "▲ forced" in lab.drawn("tags")["text"]
     lab.press("Undo", "Undo")
-    expect(lab.panel.get_by_label("c", exact=True)).to_be_checked()
+    expect(lab.panel.get_by_label("Role of c")).to_have_value("columns")
     assert "▲ forced" not in str(lab.drawn("tags")["text"])
     lab.press("Undo")
     assert count(lab) == 21

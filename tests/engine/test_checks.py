@@ -1,14 +1,21 @@
 """Bad input gets a plain message, and similarities are what they claim to be."""
 
 import tracemalloc
+import warnings
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.sparse import csr_array, csr_matrix
 from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import haversine_distances
 
 from aplab.engine import AffinityPropagation, similarities
 from aplab.engine.similarity import Metric
+from aplab.engine.spelling import edit_distances
 
 
 @pytest.mark.parametrize(
@@ -82,3 +89,47 @@ def test_similarities_are_negative_distances(metric: Metric, shape: tuple[int, i
     X = np.random.default_rng(0).normal(size=shape)
     name: Any = "cityblock" if metric == "manhattan" else metric
     np.testing.assert_allclose(similarities(X, metric), -cdist(X, X, name), atol=1e-10)
+
+
+def test_great_circles_are_the_haversine_distances_in_kilometres():
+    places = np.random.default_rng(0).uniform((-90, -180), (90, 180), (40, 2))
+    expected = -6371 * haversine_distances(np.radians(places))
+    np.testing.assert_allclose(similarities(places, "great-circle"), expected)
+    with pytest.raises(ValueError, match="latitude between"):
+        similarities(places[:, ::-1], "great-circle")
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.text("ab é😀", max_size=9), min_size=1, max_size=6))
+def test_edit_distances_follow_their_recurrence(words):
+    @cache
+    def distance(a, b):
+        if not a or not b:
+            return len(a + b)
+        replaced = distance(a[1:], b[1:]) + (a[0] != b[0])
+        return min(distance(a[1:], b) + 1, distance(a, b[1:]) + 1, replaced)
+
+    assert edit_distances(words).tolist() == [[distance(a, b) for b in words] for a in words]
+
+
+@pytest.mark.parametrize("sparse", [csr_array, csr_matrix])
+def test_sparse_points_work_and_sparse_similarities_say_what_to_do(sparse):
+    X = np.array([[0, 1.0], [0, 2], [7, 0], [9, 0]])
+    assert similarities(sparse(X)).tolist() == similarities(X).tolist()
+    with pytest.raises(ValueError, match="TruncatedSVD"):
+        similarities(sparse((1000, 10**6)))
+    with pytest.raises(ValueError, match=r"S\.toarray\(\)"):
+        AffinityPropagation.from_similarity(sparse(X @ X.T))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean", "cosine"])
+def test_distances_passed_as_similarities_get_a_warning(metric):
+    X = np.random.default_rng(0).normal(size=(90, 3))
+    distances = cdist(X, X, metric)
+    with pytest.warns(UserWarning, match="negate") as caught:
+        AffinityPropagation.from_similarity(distances)
+    assert [warning.filename for warning in caught] == [__file__]
+    kernel = np.exp(-5 * distances)
+    with warnings.catch_warnings(action="error"):
+        for S in (-distances, kernel, kernel - np.eye(90)):
+            AffinityPropagation.from_similarity(S).step().twin()

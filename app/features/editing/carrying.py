@@ -6,7 +6,6 @@ import numpy as np
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.words import unique
-from aplab.engine.notation import letter_names
 
 
 def carried_over(edited: Dataset, before: Dataset, after: Dataset, *, rename: bool) -> Dataset:
@@ -15,7 +14,8 @@ def carried_over(edited: Dataset, before: Dataset, after: Dataset, *, rename: bo
         return _whole(edited, before, after)
 
     # Each point by its row in the file, or if it was drawn by a number below 0.
-    rows = edited.rows or _rows_by_name(edited, before)
+    row_of = dict(zip(before.lettered().names, before.rows, strict=True))
+    rows = edited.rows or tuple(row_of.get(name, 0) for name in edited.names)
     in_edited = {row or -1 - item: item for item, row in enumerate(rows)}
     in_after = {row: item for item, row in enumerate(after.rows)}
     deleted = set(before.rows) - set(rows)
@@ -53,15 +53,3 @@ def _whole(edited: Dataset, before: Dataset, after: Dataset) -> Dataset:
         return replace(after, names=names).weighted(edited.own_preferences)
     own = dict(zip(edited.names, edited.preferences_or_nan(), strict=True))
     return after.weighted(np.array([own.get(name, np.nan) for name in after.names]))
-
-
-def _rows_by_name(edited: Dataset, before: Dataset) -> tuple[int, ...]:
-    """Earlier releases kept no rows, and gave letters to the rows that had no name."""
-    row_of = {
-        letter if name == str(row) else name: row
-        for name, letter, row in zip(
-            before.names, letter_names(len(before)), before.rows, strict=True
-        )
-    }
-    row_of |= zip(before.names, before.rows, strict=True)
-    return tuple(row_of.get(name, 0) for name in edited.names)

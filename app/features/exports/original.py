@@ -1,7 +1,7 @@
 """The lines of pandas that get a data set out of the visitor's own file."""
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -9,9 +9,11 @@ from aplab.app.data.dataset import Dataset
 from aplab.app.data.limits import PAGE_BYTES, PAGE_POINTS
 from aplab.app.data.options import ReadOptions
 
-MOST_LISTED = 20  # rows or columns, beyond which the script would not be short
-DEFAULTS = {"sep": ",", "decimal": ".", "encoding": "utf_8"}  # of read_csv
-_PLAIN = r"[-+]?(\d+D?\d*|D\d+)([eE][-+]?\d+)?|-?inf"  # D is the decimal mark
+if TYPE_CHECKING:
+    from aplab.app.reading.table import Table
+
+MOST_LISTED = 40  # rows or columns, beyond which the script would not be short
+CSV_DEFAULTS = {"sep": ",", "decimal": ".", "encoding": "utf_8"}
 
 
 class Original(NamedTuple):
@@ -24,43 +26,44 @@ def reading_steps(dataset: Dataset, original: Original) -> list[str]:
     from aplab.app.reading import read_dataset
 
     limits = {"max_points": PAGE_POINTS, "max_bytes": PAGE_BYTES}
-    read, how, (_, table, _, columns, _) = read_dataset(
-        original.content, "", original.options, **limits
-    )
-    options, sheet, rows = how.options, table.sheet, table.rows.tolist()
+    read, how, found = read_dataset(original.content, "", original.options, **limits)
+    options, table = how.options, found.table
     if options.kind not in ("points", "matrix") or not np.array_equal(read.values, dataset.values):
         return []
-    positions = [table.positions[column] for column in columns]
-    is_run = positions == list(range(positions[0], positions[-1] + 1))
-    skipped = sorted(set(range(rows[-1])) - {row - 1 for row in rows})
-    is_top = len(skipped) == rows[0] - 1
-
-    is_number = re.compile(_PLAIN.replace("D", f"[{table.decimal}]"), re.ASCII).fullmatch
-    is_plain = all(
-        len(cells) == table.layout.width
-        and all(position < len(cells) and is_number(cells[position]) for position in positions)
-        for _, cells in table.cells()
-    )
-    # pandas counts a cell of several lines as one row.
-    is_plain &= all(line.count('"') % 2 == 0 and ', "' not in line for line in sheet.lines)
-    listed = max(0 if is_run else len(positions), 0 if is_top else len(skipped))
-    if not is_plain or listed > MOST_LISTED:
+    columns = [table.positions[column] for column in found.columns]
+    skipped = sorted({*range(table.rows[-1])} - {*(table.rows - 1).tolist()})
+    is_block = columns == [*range(columns[0], columns[-1] + 1)]
+    is_top = skipped == [*range(len(skipped))]
+    listed = max(len(columns) * (not is_block), len(skipped) * (not is_top))
+    if listed > MOST_LISTED or not _is_plain(table, columns):
         return []
 
-    arguments: dict[str, object] = {"header": None, "skiprows": len(skipped) if is_top else skipped}
-    arguments["nrows"] = len(rows)
-    if sheet.name:
-        function, arguments["sheet_name"] = "read_excel", sheet.name
-    else:
-        function = "read_csv"
-        separator = r"\s+" if sheet.separator == " " or table.layout.width == 1 else sheet.separator
-        chosen = {"sep": separator, "decimal": table.decimal, "encoding": sheet.encoding}
-        arguments |= {k: value for k, value in chosen.items() if DEFAULTS[k] != value}
-    call = ", ".join([repr(dataset.title), *(f"{k}={value!r}" for k, value in arguments.items())])
-    picked = f"{positions[0]}:{positions[-1] + 1}" if is_run else positions
+    call = _call(dataset.title, table, len(skipped) if is_top else skipped)
+    picked = f"table.iloc[:, {f'{columns[0]}:{columns[-1] + 1}' if is_block else columns}]"
+    if options.transpose:
+        return [f"table = {call}", f"table = {picked}.T", "X = table.to_numpy(float)"]
     sign = "-" if options.values == "distance" else ""
-    return [
-        f"table = pd.{function}({call})",
-        f"X = {sign}table.iloc[:, {picked}].to_numpy(float)",
-        *[f"table, X = table.iloc[:, {picked}].T, X.T"] * options.transpose,
-    ]
+    return [f"table = {call}", f"X = {sign}{picked}.to_numpy(float)"]
+
+
+def _is_plain(table: "Table", columns: list[int]) -> bool:
+    """Even rows, bare numbers, and no quotation that pandas would end elsewhere."""
+    mark = "." if table.sheet.name else table.decimal
+    number = re.compile(rf" *[-+]?(\d+[{mark}]?\d*|[{mark}]\d+|inf)([eE][-+]?\d+)?", re.ASCII)
+    return all(
+        line.count('"') % 2 == 0 and ', "' not in line for line in table.sheet.lines
+    ) and all(
+        len(cells) == table.layout.width and all(number.fullmatch(cells[c]) for c in columns)
+        for _, cells in table.cells()
+    )
+
+
+def _call(filename: str, table: "Table", skipped: int | list[int]) -> str:
+    sheet, rows = table.sheet, f"header=None, skiprows={skipped}"
+    if sheet.name:
+        call = f"pd.read_excel({filename!r}, {sheet.name!r}, {rows}, engine='openpyxl')"
+        return f"{call}.head({len(table)})"
+    separator = r"\s+" if sheet.separator == " " or table.layout.width == 1 else sheet.separator
+    form = {"sep": separator, "decimal": table.decimal, "encoding": sheet.encoding}
+    unusual = "".join(f", {k}={value!r}" for k, value in form.items() if value != CSV_DEFAULTS[k])
+    return f"pd.read_csv({filename!r}, {rows}, nrows={len(table)}{unusual})"

@@ -35,8 +35,9 @@ def record_of(state: State, setup: Setup | InBrowser, view: View | None = None) 
 
 def in_browser(state: State, record: Kept) -> InBrowser:
     def find(name: str) -> Dataset:
-        if name == digest(state.home.dataset):
-            return state.home.dataset.weighted(None)
+        for served in (state.home.dataset, state.home.dataset.lettered()):
+            if name == digest(served):
+                return served.weighted(None)
         dataset = dataset_of(unpack(Data, state.fetch(name), MOST_UNPACKED, state.host))
         state.part(Sharing).kept.add(name)
         return replace(dataset, title=record.title).weighted(None)

@@ -59,7 +59,8 @@ def restore(state: State, scenario: Scenario) -> None:
     scene, lesson, cursor = scenario.scene, scenario.scene.lesson, scenario.cursor
     before, place, home = SharedView.of(state), state.place, state.home.dataset
     known = {name: dataset.weighted(None) for name, dataset in before.datasets().items()}
-    known |= {digest(home): home.weighted(None), full_digest(home): home}
+    for served in (home.lettered(), home):
+        known |= {digest(served): served.weighted(None), full_digest(served): served}
     for data in scenario.data:  # an edited file keeps its old id, so go by the content
         dataset = dataset_of(data)
         known[data.id] = known.get(full_digest(dataset), dataset)
