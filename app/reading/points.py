@@ -24,7 +24,7 @@ def read_points(table: Table, options: ReadOptions) -> Found:
     if not columns:
         raise ReadError("Choose at least one column of numbers as coordinates.")
     if options.columns is options.skip_columns is None:
-        _ask_about_codes(table, columns, has_classes=known is not None)
+        _ask_about_codes(table, columns, has_classes=known is not None or options.transpose)
 
     gappy = [table.labels[c] for c in columns if np.isnan(table.values[:, c]).any()]
     otherwise = {

@@ -73,6 +73,7 @@ def _fault(read: Callable[[ReadOptions], Reading], options: ReadOptions, answer:
     return ""
 
 
+@np.errstate(over="ignore", invalid="ignore")  # enormous numbers are refused by name
 def _read(
     content: bytes | str, title: str, max_points: int, max_bytes: int | None, options: ReadOptions
 ) -> Reading:
@@ -89,6 +90,8 @@ def _read(
         table = read_rows(None)
 
     kind = options.kind or _decide_kind(table, options)
+    if kind == "words" and not options.kind:  # start again, so that no word is taken for a title
+        return _read(content, title, max_points, max_bytes, replace(options, kind=kind))
     if options.transpose and kind != "points":
         raise ReadError("Only a table of points can be transposed.")
     if kind in ("matrix", "words"):

@@ -388,6 +388,7 @@ def test_words_are_compared_by_their_spelling():
         "x,y",
     )
     assert (dataset.similarity[0, 1], dataset.similarity[4, 5]) == (-1, 0)
+    assert read("cat\ncar\n1984\ndog\nlog").dataset.names == ("cat", "car", "1984", "dog", "log")
     with pytest.raises(ReadError, match="limit is 40,000"):
         read(("w" * 401 + "\n") * 100)
 

@@ -99,7 +99,7 @@ def test_work_in_one_tab_does_not_push_out_anothers_data(lab):
     for seed, tab in enumerate((lab, other)):
         rows = np.random.default_rng(seed).normal(size=(60, 59))
         upload(tab, f"{seed}.csv", "\n".join(",".join(map(str, row)) for row in rows))
-    lab.choose("Point", "A")
+    lab.choose("Point", "1")
     lab.press(*["Raise"] * 13)
     reload(other)
     assert count(other) == 60

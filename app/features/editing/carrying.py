@@ -50,6 +50,9 @@ def _whole(edited: Dataset, before: Dataset, after: Dataset) -> Dataset:
     """Similarities, or points that are columns, are read afresh. Their preferences stay."""
     if len(edited) == len(before) == len(after):
         names = edited.names if before.names == after.names else after.names
-        return replace(after, names=names).weighted(edited.own_preferences)
-    own = dict(zip(edited.names, edited.preferences_or_nan(), strict=True))
-    return after.weighted(np.array([own.get(name, np.nan) for name in after.names]))
+        old, new = before.preferences_or_nan(), after.preferences_or_nan()
+        own = edited.preferences_or_nan()
+        is_kept = np.isinf(own) | np.array_equal(old, new, equal_nan=True)
+        return replace(after, names=names).weighted(np.where(is_kept, own, new))
+    by_name = dict(zip(edited.names, edited.preferences_or_nan(), strict=True))
+    return after.weighted(np.array([by_name.get(name, np.nan) for name in after.names]))

@@ -23,10 +23,13 @@ class Original(NamedTuple):
 
 def reading_steps(dataset: Dataset, original: Original) -> list[str]:
     """They make `table` and `X`. There are none for edited data, or a file beyond pandas."""
-    from aplab.app.reading import read_dataset
+    from aplab.app.reading import ReadError, read_dataset
 
     limits = {"max_points": PAGE_POINTS, "max_bytes": PAGE_BYTES}
-    read, how, found = read_dataset(original.content, "", original.options, **limits)
+    try:
+        read, how, found = read_dataset(original.content, "", original.options, **limits)
+    except ReadError:  # an earlier release read it, and was less strict
+        return []
     options, table = how.options, found.table
     if options.kind not in ("points", "matrix") or not np.array_equal(read.values, dataset.values):
         return []
