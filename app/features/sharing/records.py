@@ -35,8 +35,9 @@ def record_of(state: State, setup: Setup | InBrowser, view: View | None = None) 
 
 def in_browser(state: State, record: Kept) -> InBrowser:
     def find(name: str) -> Dataset:
-        if name == digest(state.home.dataset):
-            return state.home.dataset.weighted(None)
+        for served in (state.home.dataset, state.home.dataset.lettered()):
+            if name == digest(served):
+                return served.weighted(None)
         dataset = dataset_of(unpack(Data, state.fetch(name), MOST_UNPACKED, state.host))
         state.part(Sharing).kept.add(name)
         return replace(dataset, title=record.title).weighted(None)
@@ -53,6 +54,9 @@ def file_of(state: State, file: KeptFile | None) -> File | None:
         return None
     content = cache(lambda: unpacked(state.fetch(file.digest), PAGE_BYTES, state.host))
     asked, how = TypeAdapter(tuple[ReadOptions, HowRead]).validate_python((file.asked, file.how))
+    if not how.first_rows:  # kept before the reader asked about these, and read as it was then
+        settled = replace(how.options, both_ways="no", skip_rows=(), drop_incomplete=True)
+        how = replace(how, options=replace(settled, class_column=settled.class_column or ""))
     return File(file.digest, file.size, content, asked, how, is_here=False)
 
 
