@@ -5,14 +5,17 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import panel as pn
 from numpy.typing import ArrayLike
 
+from aplab.app.data import fitted
 from aplab.app.data.dataset import Dataset, column_names
 from aplab.app.data.limits import PAGE_POINTS
-from aplab.app.data.settings import Settings, with_preferences
+from aplab.app.data.settings import Settings, Similarities, with_preferences
 from aplab.app.data.words import unique
 from aplab.app.hosts.panel.lab import Lab
 from aplab.app.model.setup import Setup, Source
@@ -23,8 +26,7 @@ from aplab.engine.checks import (
     checked_preference,
     checked_similarity,
 )
-from aplab.engine.notation import letter_names
-from aplab.engine.similarity import Metric
+from aplab.engine.similarity import Metric, similarities
 
 Table = ArrayLike | pd.DataFrame
 
@@ -34,27 +36,38 @@ def show(
     *,
     similarity: Table | None = None,
     names: Iterable[object] | None = None,
+    labels: Iterable[object] | str | None = None,
     preference: ArrayLike | None = None,
     damping: float = Settings.damping,
     metric: Metric = Settings.metric,
     standardize: bool = False,
+    like: fitted.Model | None = None,
 ) -> Lab:
     """The visualizer for some points, as a Panel component.
 
     `points` is an array or a DataFrame with a row for each point; give a square `similarity`
     matrix instead, or neither for the first example. A DataFrame's numeric columns are the
-    coordinates, and its index names the points unless `names` does. `preference` is one number
-    or one for each point, and by default the median similarity.
+    coordinates, and its index names the points unless `names` does. `labels` are the known
+    classes, or the name of their column. `preference` is one number or one for each point, and by
+    default the median similarity. `like` is a fitted scikit-learn `AffinityPropagation`, whose
+    settings are used instead.
     """
-    if points is None and similarity is None and names is None:
-        setup = Setup.of_example(Source.opening())
-    else:
-        setup = Setup(_dataset(points, similarity, names), Settings())
-    own = None if preference is None else checked_preference(preference, len(setup.dataset))
     settings = Settings(damping=checked_damping(damping), metric=metric, standardize=standardize)
-    dataset, settings = with_preferences(setup.dataset, settings, own)
-    setup = Setup(dataset, settings, setup.source)
+    if like is not None:
+        if preference is not None or settings != Settings():
+            raise ValueError(
+                "`like` brings the preference, damping and similarity: leave them out."
+            )
+        setup = _setup_like(like, points, similarity, names, labels)
+    elif all(given is None for given in (points, similarity, names, labels)):
+        example = Setup.of_example(Source.opening())
+        setup = replace(_setup(example.dataset, settings, preference), source=example.source)
+    else:
+        setup = _setup(_dataset(points, similarity, names, labels), settings, preference)
     lab = Lab(setup, sizing_mode="stretch_width")
+    if like is not None:
+        lab.session.state.look(tab="data")  # where the verdict is
+        lab.iteration = like.n_iter_
     # One cell's output holds the scripts, since two copies collide when the page is reloaded.
     # Running that cell again discards them. They are inline, so that no network is needed.
     if "IPython" in sys.modules and _running_cell() == _first_cell():
@@ -73,8 +86,38 @@ def _running_cell() -> object:
 _first_cell = cache(_running_cell)
 
 
+def _setup(dataset: Dataset, settings: Settings, preference: ArrayLike | None) -> Setup:
+    own = None if preference is None else checked_preference(preference, len(dataset))
+    return Setup(*with_preferences(dataset, settings, own))
+
+
+def _setup_like(
+    model: fitted.Model,
+    points: Table | None,
+    similarity: Table | None,
+    names: Iterable[object] | None,
+    labels: Iterable[object] | str | None,
+) -> Setup:
+    fitted.check_fitted(model)
+    if model.affinity == "precomputed" and similarity is None:
+        points, similarity = None, points
+    dataset = _dataset(points, similarity, names, labels)
+    if len(model.labels_) != len(dataset):
+        raise ValueError(
+            f"The model was fitted on {len(model.labels_):,} points, not {len(dataset):,}."
+        )
+    settings = Settings(damping=model.damping, naive_stop=fitted.stops_by_default(model))
+    S = similarities(dataset.values) if similarity is None else np.asarray(similarity, float)
+    setup = _setup(dataset, settings, fitted.preference_of(model, S))
+    verdict = fitted.verdict(model, Similarities(setup.dataset, settings), setup.settings)
+    return replace(setup, dataset=replace(setup.dataset, note=f"{verdict} {dataset.note}".strip()))
+
+
 def _dataset(
-    points: Table | None, similarity: Table | None, names: Iterable[object] | None
+    points: Table | None,
+    similarity: Table | None,
+    names: Iterable[object] | None,
+    labels: Iterable[object] | str | None,
 ) -> Dataset:
     table = similarity if points is None else points
     if table is None or (points is not None and similarity is not None):
@@ -83,7 +126,13 @@ def _dataset(
     note = ""
     if isinstance(table, pd.Series):
         table = table.to_frame()
+    if isinstance(labels, str):
+        if not (isinstance(table, pd.DataFrame) and labels in table.columns):
+            raise ValueError(f"There is no column {labels!r} to take the labels from.")
+        table, labels = table.drop(columns=labels), table[labels]
     if isinstance(table, pd.DataFrame):
+        if isinstance(labels, pd.Series):
+            table, labels = _matched(table, labels)
         if names is None and not table.index.equals(pd.RangeIndex(len(table))):
             names = table.index
         if points is None and set(table.columns) == set(table.index):
@@ -101,7 +150,9 @@ def _dataset(
             f"The visualizer takes at most {PAGE_POINTS:,} points, not {len(values):,}. "
             "Take a sample, or use aplab.engine.AffinityPropagation."
         )
-    dataset = Dataset("My data", _names(names, len(values)), note=note)
+    dataset = Dataset(
+        "My data", _names(names, len(values)), classes=_classes(labels, len(values)), note=note
+    )
     if points is None:
         return replace(dataset, similarity=values)
     return replace(dataset, points=values, columns=columns or column_names(values.shape[1]))
@@ -109,8 +160,33 @@ def _dataset(
 
 def _names(given: Iterable[object] | None, count: int) -> tuple[str, ...]:
     if given is None:
-        return letter_names(count)
+        return tuple(map(str, range(count)))
     names = [tidy(str(name)) or "?" for name in given]
     if len(names) != count:
         raise ValueError(f"There are {len(names):,} names for {count:,} points.")
     return unique(names)
+
+
+def _matched(
+    table: pd.DataFrame, labels: "pd.Series[Any]"
+) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+    """The labels in the order of the rows, and the table without them, if they are its column."""
+    if labels.index.is_unique and set(labels.index) == set(table.index):
+        labels = labels.loc[table.index]
+    is_column = labels.name in table.columns and labels.equals(table[labels.name])
+    return table.drop(columns=labels.name) if is_column else table, labels
+
+
+def _classes(labels: Iterable[object] | None, count: int) -> tuple[str, ...]:
+    if labels is None:
+        return ()
+    given = labels.squeeze(axis="columns") if isinstance(labels, pd.DataFrame) else labels
+    values = np.array(list(given) if np.iterable(given) else given, dtype=object)
+    if values.shape not in ((count,), (count, 1)):
+        raise ValueError(f"There must be one label for each of the {count:,} points.")
+    return tuple(
+        ""
+        if pd.isna(value)
+        else tidy(str(value).removesuffix(".0") if isinstance(value, float) else str(value))
+        for value in values.ravel()
+    )

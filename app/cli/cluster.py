@@ -4,6 +4,8 @@ import argparse
 import json
 import math
 import sys
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from aplab.app.data.dataset import Dataset
     from aplab.app.data.settings import Settings, Similarities
     from aplab.engine import AffinityPropagation, Clustering, Optimum
+    from aplab.engine.advice import Case
 
 DID_NOT_CONVERGE, NO_SUCH_COUNT = 3, 4
 MOST_MEMBERS = 20
@@ -29,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
+    from aplab.app.data.remedy import case_of
+    from aplab.app.data.scoring import agreement, silhouette_of
     from aplab.app.data.settings import Similarities
     from aplab.engine import optimum
     from aplab.engine.checks import MAX_POINTS
@@ -46,22 +51,43 @@ def main(args: argparse.Namespace) -> int:
     best = optimum(ap.problem) if args.optimum else None
     _run(ap)
     result = ap.refined() if args.refine else ap.clustering()
+    scores = {
+        "silhouette": silhouette_of(similarities, settings, result.labels),
+        "adjusted_rand_index": agreement(dataset, result.labels),
+    }
     if args.json:
         preference = shared if dataset.own_preferences is None else ap.problem.preferences.tolist()
-        print(json.dumps(_as_data(ap, preference, result, best), allow_nan=False))
+        print(json.dumps(_as_data(dataset, ap, preference, result, best) | scores, allow_nan=False))
     else:
-        print(_as_text(dataset, ap, shared, result, best))
-    if not ap.converged:
-        print(f"aplab: it did not converge. {_advice(similarities, settings)}", file=sys.stderr)
+        print(
+            _as_text(dataset, ap, shared, result, best),
+            *_scores_as_text(dataset, result, scores),
+            sep="\n",
+        )
+    sys.stdout.flush()  # the answer need not wait for remedies to be tried
+    case = case_of(similarities, settings, ap.clustering(), ap.converged)
+    for advice in _advice(case, is_count_chosen=args.clusters is not None):
+        print(f"aplab: {advice}", file=sys.stderr)
     return 0 if ap.converged else DID_NOT_CONVERGE
 
 
-def _advice(similarities: "Similarities", settings: "Settings") -> str:
-    from aplab.app.data.remedy import finding_remedy
+def _advice(case: "Case", is_count_chosen: bool) -> Iterator[str]:
+    from aplab.engine.advice import advising, concerns, untried
 
-    if len(similarities.matrix) > MOST_RETRIED:
-        return "No other --damping or --preference was tried, as that is slow on so many points."
-    return next(filter(None, finding_remedy(similarities, settings))).text.replace("−", "-")
+    for concern in concerns(case):
+        if is_count_chosen and concern.kind in ("copies", "tiny"):
+            continue
+        is_quick = len(case.matrix) <= MOST_RETRIED
+        advice = next(filter(None, advising(case, concern))) if is_quick else untried(concern)
+        flags = [_flag(name, value) for name, value in (advice.changes or {}).items()]
+        text = f"{advice.text} ({', '.join(flags)})" if flags else advice.text
+        yield "".join(filter(str.isprintable, text)).replace("−", "-")
+
+
+def _flag(name: str, value: object) -> str:
+    return (
+        f"--{name}" if value is True else f"no --{name}" if value is None else f"--{name} {value}"
+    )
 
 
 def _run(ap: "AffinityPropagation") -> None:
@@ -96,7 +122,11 @@ def _search(similarities: "Similarities", settings: "Settings", wanted: int) -> 
 
 
 def _as_data(
-    ap: "AffinityPropagation", preference: object, result: "Clustering", best: "Optimum | None"
+    dataset: "Dataset",
+    ap: "AffinityPropagation",
+    preference: object,
+    result: "Clustering",
+    best: "Optimum | None",
 ) -> dict[str, object]:
     data: dict[str, object] = {
         "status": ap.status,
@@ -106,6 +136,9 @@ def _as_data(
         "labels": result.labels.tolist(),
         "unassigned": result.unassigned.tolist(),
         "net_similarity": result.net_similarity if math.isfinite(result.net_similarity) else None,
+        "names": dataset.names,
+        "rows": dataset.rows or None,
+        "note": dataset.note,
     }
     if best:
         data["optimum" if best.proved else "best_found"] = {
@@ -124,8 +157,7 @@ def _as_text(
 ) -> str:
     from aplab.engine.notation import counted
 
-    # A name is text, never a terminal's control sequence.
-    names = [name if name.isprintable() else ascii(name) for name in dataset.names]
+    names = [_printable(name) for name in dataset.names]
     outcome = "Converged" if ap.converged else "Did not converge"
     setting = f"preference {preference:.9g}"
     if dataset.own_preferences is not None:
@@ -145,3 +177,23 @@ def _as_text(
         chosen = ", ".join(names[k] for k in best.exemplars)
         lines.append(f"{title}: {chosen}, net similarity {best.net_similarity:.9g}")
     return "\n".join(lines)
+
+
+def _scores_as_text(
+    dataset: "Dataset", result: "Clustering", scores: dict[str, float | None]
+) -> Iterator[str]:
+    from aplab.app.data.words import listed
+
+    if (silhouette := scores["silhouette"]) is not None:
+        yield f"Silhouette {silhouette:z.3f}"
+    if (index := scores["adjusted_rand_index"]) is not None:
+        yield f"Adjusted Rand index {index:z.3f}, against the known classes:"
+        for k in result.exemplars:
+            counts = Counter(dataset.classes[i] for i in (result.labels == k).nonzero()[0])
+            parts = (f"{n} x {_printable(name) or 'unknown'}" for name, n in counts.most_common())
+            yield f"  {_printable(dataset.names[k])}: {listed(parts, MOST_MEMBERS)}"
+
+
+def _printable(name: str) -> str:
+    """A name is text, never a terminal's control sequence."""
+    return name if name.isprintable() else ascii(name)

@@ -26,10 +26,18 @@ class Example:
 
 
 def _point_set(
-    title: str, draw: Callable[[int, int], Floats], size: int, note: str, opening_seed: int = 0
+    title: str,
+    draw: Callable[[int, int], Floats],
+    size: int,
+    note: str,
+    shares: dict[str, int] | None = None,
+    opening_seed: int = 0,
 ) -> Example:
     def build(size: int, seed: int) -> Dataset:
-        return Dataset(title, letter_names(size), draw(size, seed), columns=("x", "y"), note=note)
+        names, classes = letter_names(size), point_sets.classes(size, shares or {})
+        return Dataset(
+            title, names, draw(size, seed), columns=("x", "y"), classes=classes, note=note
+        )
 
     return Example(title, "Point sets", size, build, opening_seed)
 
@@ -53,6 +61,7 @@ EXAMPLES: dict[str, Example] = {
         point_sets.groups,
         21,
         "Nobody says how many groups there are: the exemplars emerge from the messages.",
+        point_sets.GROUPS,
         opening_seed=45,  # every preference on its slider converges
     ),
     "unequal": _point_set(
@@ -60,6 +69,7 @@ EXAMPLES: dict[str, Example] = {
         point_sets.unequal,
         30,
         "One preference sets one cluster size, so the wide group is split.",
+        point_sets.UNEQUAL,
     ),
     "uniform": _point_set(
         "Uniform scatter",
@@ -72,12 +82,14 @@ EXAMPLES: dict[str, Example] = {
         point_sets.moons,
         24,
         "A cluster is what lies near one exemplar, so each moon is cut into pieces.",
+        point_sets.MOONS,
     ),
     "rings": _point_set(
         "Two rings",
         point_sets.rings,
         32,
         "No exemplar can stand for a ring around another: the outer one is cut into arcs.",
+        point_sets.RINGS,
     ),
     "grid": _point_set(
         "Grid of ties",

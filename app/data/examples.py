@@ -29,15 +29,17 @@ LONGEST_TRIP_KM = 6.0
 
 
 def digits(title: str) -> Dataset:
-    columns, _, pixels = _table("digits.csv")
+    columns, written, pixels = _table("digits.csv")
     names = letter_names(len(pixels))
-    return Dataset(title, names, pixels, columns=columns, look="images", preference=-7000.0)
+    return Dataset(
+        title, names, pixels, columns=columns, classes=written, look="images", preference=-7000.0
+    )
 
 
 def iris(title: str) -> Dataset:
     columns, species, sizes = _table("iris.csv")
     names = tuple(f"{name} {species[: row + 1].count(name)}" for row, name in enumerate(species))
-    return Dataset(title, names, sizes, columns=columns, preference=-50.0)
+    return Dataset(title, names, sizes, columns=columns, classes=species, preference=-50.0)
 
 
 def sentences(title: str) -> Dataset:
@@ -54,21 +56,22 @@ def sentences(title: str) -> Dataset:
 
 def word_coverage(passage: Sequence[str]) -> Floats:
     """s(i,k) = −(how many of sentence i's words sentence k lacks)."""
-    words = [_content_words(sentence) for sentence in passage]
+    # Without a final s, so that "bee" covers "bees".
+    words = [{word.removesuffix("s") for word in content_words(line)} for line in passage]
     return np.array([[-len(own - other) for other in words] for own in words], dtype=np.float64)
 
 
 def genes(title: str) -> Dataset:
     """Four patterns in time; each gene has its own level, strength, delay and noise."""
-    patterns: tuple[Callable[[float], float], ...] = (
-        lambda hour: math.exp(-hour / 6),
-        lambda hour: math.exp(-(((hour - 7) / 3.5) ** 2)),
-        lambda hour: math.exp(-(((hour - 14) / 3.5) ** 2)),
-        lambda hour: 1 / (1 + math.exp((16 - hour) / 2)),
-    )
+    patterns: dict[str, Callable[[float], float]] = {
+        "falling": lambda hour: math.exp(-hour / 6),
+        "early peak": lambda hour: math.exp(-(((hour - 7) / 3.5) ** 2)),
+        "late peak": lambda hour: math.exp(-(((hour - 14) / 3.5) ** 2)),
+        "rising": lambda hour: 1 / (1 + math.exp((16 - hour) / 2)),
+    }
     rng = Random(0)
     courses = []
-    for pattern in patterns:
+    for pattern in patterns.values():
         for _ in range(GENES_PER_PATTERN):
             level, strength, delay = 1 + 3 * rng.random(), 1 + 3 * rng.random(), rng.random()
             noisy = [pattern(hour + 1.5 - 3 * delay) + 0.3 * rng.random() for hour in HOURS]
@@ -78,6 +81,7 @@ def genes(title: str) -> Dataset:
         letter_names(len(courses)),
         np.array(courses),
         columns=tuple(f"{hour} h" for hour in HOURS),
+        classes=tuple(name for name in patterns for _ in range(GENES_PER_PATTERN)),
         look="curves",
         metric="correlation",
     )
@@ -94,10 +98,9 @@ def travel(title: str) -> Dataset:
     return Dataset(title, names, similarity=similarity, places=places, preference=-25.0)
 
 
-def _content_words(sentence: str) -> set[str]:
-    """Without a final s, so that "bee" covers "bees"."""
+def content_words(sentence: str) -> set[str]:
     words = re.findall(r"[a-z]+", sentence.lower())
-    return {word.removesuffix("s") for word in words if not FILLER_WORDS.fullmatch(word)}
+    return {word for word in words if not FILLER_WORDS.fullmatch(word)}
 
 
 def _table(file_name: str) -> tuple[tuple[str, ...], tuple[str, ...], Floats]:

@@ -5,7 +5,7 @@ All chance comes from `Random.random`, the one method whose sequence Python guar
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import accumulate, combinations
 from random import Random
@@ -24,16 +24,22 @@ ATTEMPTS = 200
 OPENING_SEED = 15  # no arrow crosses a marker, and the exemplars appear one after another
 WORKED_LINE = (0, 1, 3, 7, 8, 10)
 
+# The classes that a set is drawn from, in order, and their shares of its points.
+GROUPS = {"left": 7, "middle": 8, "right": 6}
+UNEQUAL = {"large": 20, "medium": 6, "small": 4}
+MOONS = {"upper": 1, "lower": 1}
+RINGS = {"outer": 3, "inner": 1}
+
 
 def groups(size: int, seed: int) -> Floats:
     centres = [(1.8, 2.1), (6.0, 4.5), (10.2, 2.3)]
-    counts = _shares(size, [7, 8, 6])
+    counts = _shares(size, GROUPS.values())
     blobs = [_blob(centre, 2.05, count) for centre, count in zip(centres, counts, strict=True)]
     return _scatter([source for blob in blobs for source in blob], seed + OPENING_SEED)
 
 
 def unequal(size: int, seed: int) -> Floats:
-    large, medium, small = _shares(size, [20, 6, 4])
+    large, medium, small = _shares(size, UNEQUAL.values())
     return _scatter(
         _blob((3.2, 3.25), 3.3, large)
         + _blob((10.4, 5.0), 1.4, medium)
@@ -48,7 +54,7 @@ def uniform(size: int, seed: int) -> Floats:
 
 
 def moons(size: int, seed: int) -> Floats:
-    upper, lower = _shares(size, [1, 1])
+    upper, lower = _shares(size, MOONS.values())
     return _scatter(
         _arc((4.1, 2.3), (-3.8, 3.9), math.pi, upper)
         + _arc((7.9, 4.2), (-3.8, -3.9), math.pi, lower),
@@ -57,7 +63,7 @@ def moons(size: int, seed: int) -> Floats:
 
 
 def rings(size: int, seed: int) -> Floats:
-    outer, inner = _shares(size, [3, 1])
+    outer, inner = _shares(size, RINGS.values())
     centre = (WIDTH / 2, HEIGHT / 2)
     return _scatter(
         _arc(centre, (-5.6, 3.1), math.tau, outer) + _arc(centre, (-1.6, 1.05), math.tau, inner),
@@ -102,7 +108,12 @@ def line(seed: int) -> Floats:
             return np.array(xs, dtype=np.float64)[:, None]
 
 
-def _shares(total: int, weights: Sequence[int]) -> list[int]:
+def classes(size: int, shares: dict[str, int]) -> tuple[str, ...]:
+    counts = zip(shares, _shares(size, shares.values()), strict=True)
+    return tuple(name for name, count in counts for _ in range(count))
+
+
+def _shares(total: int, weights: Collection[int]) -> list[int]:
     """Whole numbers in about these proportions that add up to the total."""
     ends = [math.ceil(total * part / sum(weights)) for part in accumulate(weights)]
     return [end - start for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,50 +1,41 @@
-"""For a run that does not converge: the nearest settings that do, found by trying them."""
+"""A run on a dataset, as a case for the engine's advice."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from aplab.engine import PreferenceScale, sweeping
-from aplab.engine.notation import counted, significant
+from aplab.engine import AffinityPropagation, Clustering
+from aplab.engine.advice import Case, Changes
 
 from .settings import Settings, Similarities
 
-DAMPINGS = (0.7, 0.9, 0.95)
-STEPS = (-0.01, 0.01, -0.03, 0.03, -0.1, 0.1, -0.25, 0.25)  # along the preference slider
+BY_SPREAD = ("sqeuclidean", "euclidean", "manhattan")  # in these, a wider column counts for more
 
 
-class Remedy(NamedTuple):
-    settings: Settings | None  # None if nothing that was tried converges
-    text: str
-
-
-def finding_remedy(similarities: Similarities, settings: Settings) -> Iterator[Remedy | None]:
-    """Yields None while it works. More damping comes first: it leaves the problem as it is."""
+def case_of(
+    similarities: Similarities, settings: Settings, clustering: Clustering, converged: bool
+) -> Case:
+    dataset = similarities.dataset
+    own = dataset.preferences_or_nan()
     shared = similarities.median if settings.preference is None else settings.preference
-    scale, own = PreferenceScale.of(similarities.matrix), similarities.dataset.own_preferences
-    trials = [replace(settings, damping=more) for more in DAMPINGS if more > settings.damping]
-    nearby = dict.fromkeys(scale.at(scale.fraction(shared) + step) for step in STEPS)
-    if own is None or np.isnan(own).any():  # some point follows the shared preference
-        steady = max(settings.damping, DAMPINGS[0])
-        trials += [replace(settings, preference=p, damping=steady) for p in nearby if p != shared]
-    for trial in trials:
-        run = [(shared if trial.preference is None else trial.preference, trial.damping)]
-        fixed = similarities.fixed_preferences(trial.preference)
-        for ended in sweeping(similarities.matrix, run, fixed=fixed, naive_stop=trial.naive_stop):
-            if ended and (outcome := ended[0][1]).converged:
-                changes = [
-                    f"{name} {significant(getattr(trial, name), 10)}"
-                    for name in ("preference", "damping")
-                    if getattr(trial, name) != getattr(settings, name)
-                ]
-                result = counted(len(outcome.exemplars), "cluster")
-                yield Remedy(trial, f"With {' and '.join(changes)} it converges, to {result}.")
-                return
-            yield None
-    yield Remedy(
-        None,
-        f"None of {counted(len(trials), 'nearby setting')} converges either. "
-        "That is usual where several answers are equally good.",
+
+    def restart(changes: Changes) -> AffinityPropagation:
+        changed = replace(settings, **changes)
+        is_same = changed.measure == settings.measure
+        return (similarities if is_same else Similarities(dataset, changed)).start_run(changed)
+
+    # Preferences of the points' own are in the data's units, which are then the user's choice.
+    is_unscaled = settings.metric in BY_SPREAD and not (
+        settings.standardize or np.isfinite(own).any()
+    )
+    return Case(
+        similarities.matrix,
+        clustering,
+        converged,
+        preference=shared if np.isnan(own).any() else None,
+        damping=settings.damping,
+        naive_stop=settings.naive_stop,
+        restart=restart,
+        points=dataset.points if is_unscaled else None,
+        columns=dataset.columns,
     )

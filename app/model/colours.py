@@ -1,5 +1,8 @@
 """The clusters' colours, which keep clear of the two messages' orange and blue."""
 
+from collections import Counter
+from functools import lru_cache
+
 import numpy as np
 
 from aplab.engine import Clustering
@@ -7,6 +10,19 @@ from aplab.engine.arrays import Floats, Indices
 
 UNDECIDED = "#5b6675"
 CLUSTERS = ("#0b8577", "#7b3fc4", "#94760a", "#c02c74", "#2d4f14", "#35286e", "#7a3b2e", "#9c6aa3")
+CLASSES = (
+    *("#d1242f", "#2b9a3e", "#22272e", "#0a9bb8", "#d63fc0"),
+    *("#b39b00", "#8a5a2b", "#8f7bf0", "#e87a9f", "#7fae1b"),
+)
+NO_CLASS = "#a3acb9"
+
+
+@lru_cache(maxsize=64)
+def class_colours(classes: tuple[str, ...]) -> dict[str, str]:
+    """The largest classes each have one. They are sorted by name, with 2 before 10."""
+    largest = [name for name, _ in Counter(filter(None, classes)).most_common(len(CLASSES))]
+    largest.sort(key=lambda name: name.zfill(20) if name.isdecimal() else name)
+    return dict(zip(largest, CLASSES, strict=False))
 
 
 class ClusterColours:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeI
 
 Tab = Literal["why", "matrices", "explore", "data", "lessons"]
 Tool = Literal["select", "draw", "erase", "pick"]
-ExploreTool = Literal["map", "compare", "clusters", "beat", "medoids", "refine"]
+ExploreTool = Literal["map", "compare", "clusters", "run", "beat", "medoids", "kmeans", "refine"]
 MatrixName = Literal["S", "R", "A", "A+R"]
 # For a form field that may be empty.
 Blank = BeforeValidator(lambda value: value.strip() or None if isinstance(value, str) else value)

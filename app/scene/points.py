@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aplab.app.model.colours import UNDECIDED
+from aplab.app.model.colours import NO_CLASS, UNDECIDED, class_colours
 
 from .lettering import lettering
 from .moment import Moment
@@ -57,8 +57,19 @@ def _markers(moment: Moment, selected: dict[int, Role]) -> dict[str, list[object
         "width": np.where(is_exemplar, moment.exemplar_side / 11, min(1, radius / 6)).round(1),
         "alpha": alpha,
     }
-    colours = [moment.colours.get(k, UNDECIDED) for k in moment.leaders.tolist()]
-    return {name: column.tolist() for name, column in columns.items()} | {"colour": [*colours]}
+    return {name: column.tolist() for name, column in columns.items()} | {"colour": _fills(moment)}
+
+
+def _fills(moment: Moment) -> list[object]:
+    if classes := _shown_classes(moment):
+        colours = class_colours(classes)
+        return [colours.get(name, NO_CLASS) for name in classes]
+    return [moment.colours.get(k, UNDECIDED) for k in moment.leaders.tolist()]
+
+
+def _shown_classes(moment: Moment) -> tuple[str, ...]:
+    """A handout has no key to their colours."""
+    return moment.run.dataset.classes if moment.view.by_class and not moment.view.handout else ()
 
 
 def _tips(moment: Moment) -> list[str]:
@@ -78,6 +89,8 @@ def _tips(moment: Moment) -> list[str]:
                 + (f"\nIt has {share}% of the votes it needs" if share < 100 else "")
                 for tip, total, share in zip(tips, totals, shares, strict=True)
             ]
+    if classes := _shown_classes(moment):
+        tips = [f"{t}\nClass: {name or 'unknown'}" for t, name in zip(tips, classes, strict=True)]
     return [f"{t}\n{s}" for t, s in zip(tips, sentences, strict=True)] if sentences else tips
 
 

@@ -101,3 +101,26 @@ cards:
       then: |
         The meeting places are now {exemplars}. **Force** and **Forbid** turn such a nudge into
         an order.
+
+  - title: Why not k-means?
+    run: {example: unequal}
+    show: {iteration: end, explore: kmeans, highlight: [panel]}
+    text: |
+      **k-means** is told how many clusters to make. It guesses {clusters} centres, then moves each
+      to the average of its nearest points, again and again.
+
+      Luck matters: its squared distances add up to {kmeans_best} from the best start, and to
+      {kmeans_worst} from the worst. The messages need no luck.
+    claims: [kmeans_worst > kmeans_best]
+    ask:
+      kind: choice
+      prompt: Which could k-means not cluster at all?
+      hide: false
+      options:
+        - text: The pictures and the genes
+          hint: Each is a row of numbers, and rows can be averaged.
+        - text: The sentences and the journeys
+          right: true
+      then: |
+        They came as a table of similarities, with no coordinates to average. An exemplar is one of
+        the points, so it needs none.

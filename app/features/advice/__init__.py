@@ -1,33 +1,83 @@
-"""What to do about a run that does not converge."""
+"""What is wrong with a run, one thing at a time, and a remedy to take in one click."""
 
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from aplab.app.data.remedy import finding_remedy
+from aplab.app.data.remedy import case_of
 from aplab.app.model.feature import Feature
 from aplab.app.model.jobs import Work
+from aplab.app.model.run import Run
 from aplab.app.model.state import State
 from aplab.app.scene.markup import html
+from aplab.engine.advice import Case, Concern, Kind, advising, concerns
 
 JOB = "remedy"
 
 
+@dataclass
+class Dismissed:
+    kinds: set[tuple[str, Kind]] = field(default_factory=set)  # each for the data of one title
+
+
 def take_advice(state: State, /) -> None:
-    job = state.jobs.get(JOB)
-    if job and job.key == (JOB, state.run.key) and job.latest and job.latest.settings:
-        state.apply(state.setup.with_settings(**vars(job.latest.settings)))
+    job, concern = state.jobs.get(JOB), _concern(state)
+    if concern and job and job.key == _key(state, concern) and job.latest and job.latest.changes:
+        is_redrawn = "standardize" in job.latest.changes
+        view = state.view.but(window=None, tool="select") if is_redrawn else None
+        state.apply(state.setup.with_settings(**job.latest.changes), view)
         state.hand_over()
 
 
-def _look_for_remedy(state: State) -> None:
+def dismiss_advice(state: State, /) -> None:
+    if concern := _concern(state):
+        state.part(Dismissed).kinds.add((state.dataset.title, concern.kind))
+
+
+def _concern(state: State) -> Concern | None:
     run = state.run
-    if run.finished and not run.history.records[run.last].converged and not state.is_dragging:
-        steps = partial(finding_remedy, run.prepared.similarities, run.settings)
-        state.jobs.want(JOB, Work((JOB, run.key), steps, run.prepared.results))
+    if not run.finished or state.is_dragging:
+        return None
+    # Examples and lessons are there to be pushed to extremes, so only a run that fails is news.
+    is_play = state.setup.source or state.aside
+    if is_play and run.history.records[run.last].converged and not run.settings.naive_stop:
+        return None
+    dismissed = state.part(Dismissed).kinds
+    for concern in run.derived(_concerns):
+        is_news = not is_play or concern.kind in ("unconverged", "early")
+        if is_news and (state.dataset.title, concern.kind) not in dismissed:
+            return concern
+    return None
+
+
+def _case(run: Run) -> Case:
+    converged = run.history.records[run.last].converged
+    return case_of(run.prepared.similarities, run.settings, run.clustering(run.last), converged)
+
+
+def _concerns(run: Run) -> list[Concern]:
+    return concerns(run.derived(_case))
+
+
+def _key(state: State, concern: Concern) -> object:
+    """Standardizing resets the preference, so moving that slider needs no new trial."""
+    is_reset = concern.kind == "columns"
+    settings = replace(state.settings, preference=None) if is_reset else state.settings
+    return JOB, concern.kind, state.prepared.id, settings
+
+
+def _look_for_remedy(state: State) -> None:
+    if concern := _concern(state):
+        steps = partial(advising, state.run.derived(_case), concern)
+        state.jobs.want(JOB, Work(_key(state, concern), steps, state.prepared.results))
 
 
 def _render(state: State) -> dict[str, str]:
-    job = state.jobs.get(JOB)
-    return {"advice": html("advice", job=job)} if job else {}
+    job, concern = state.jobs.get(JOB), _concern(state)
+    if not (job and concern and (text := (job.latest or concern).text)):
+        return {}
+    return {"advice": html("advice", job=job, text=text, kind=concern.kind)}
 
 
-ADVICE = Feature((take_advice,), reconcile=_look_for_remedy, render=_render, reveals_results=True)
+ADVICE = Feature(
+    (take_advice, dismiss_advice), reconcile=_look_for_remedy, render=_render, reveals_results=True
+)

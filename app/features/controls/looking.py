@@ -5,7 +5,14 @@ from pydantic import NonNegativeInt
 from aplab.app.model.state import State
 from aplab.app.model.view import Tab, Tool
 
-FREE_TO_CHANGE = {"show_responsibility", "show_availability", "enlarged", "by_cluster", "refined"}
+FREE_TO_CHANGE = {
+    "show_responsibility",
+    "show_availability",
+    "enlarged",
+    "by_cluster",
+    "by_class",
+    "refined",
+}
 
 
 def look(state: State, /, **changes: object) -> None:

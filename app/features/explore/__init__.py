@@ -9,7 +9,7 @@ from aplab.app.model.state import State
 from aplab.app.model.view import ExploreTool
 from aplab.app.scene.markup import html
 
-from . import clusters, commands, compare, curve, landscape, quality, resuming
+from . import clusters, commands, compare, curve, landscape, members, quality, resuming
 
 JOB = "explore"  # shared by the tools, so that leaving one stops its work
 
@@ -43,7 +43,13 @@ def _start_work(state: State) -> None:
 def _tab(state: State) -> str:
     chosen, job = _chosen(state), state.jobs.get(JOB)
     content = job.error if job and job.error else TOOLS[chosen].view(state, job)
-    return html("explore_tab", tools=TOOLS, chosen=chosen, content=content)
+    # Picking exemplars by eye is a game for the drawn examples. Other data open on their scores.
+    opens = {} if state.setup.source and state.prepared.is_drawable else {"beat": "run"}
+    return html("explore_tab", tools=TOOLS, opens=opens, chosen=chosen, content=content)
+
+
+def _render(state: State) -> dict[str, str]:
+    return resuming.remembered(state) | members.class_key(state)
 
 
 CURVE = Feature(reconcile=curve.count_clusters, render=curve.render, reveals_results=True)
@@ -51,7 +57,7 @@ EXPLORE = Feature(
     commands=commands_in(commands),
     arrive=resuming.arrive,
     reconcile=_start_work,
-    render=resuming.remembered,
+    render=_render,
     tab=("explore", _tab),
     reveals_results=True,
 )

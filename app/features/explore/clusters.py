@@ -1,4 +1,4 @@
-"""“I want K clusters”: the search for a preference that gives them."""
+"""How many clusters? The search for a given number, and the silhouette of each number."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ from aplab.app.model.state import State
 from aplab.app.scene.markup import html
 from aplab.engine.search import searching
 
+from . import silhouettes
 from .exploring import Exploring
 
 
@@ -26,4 +27,5 @@ def view(state: State, job: Job | None) -> str:
         wanted=state.part(Exploring).wanted_clusters.get(state.prepared.id, ""),
         names=state.dataset.names,
         settings=state.settings,
+        silhouettes=silhouettes.view(state),
     )

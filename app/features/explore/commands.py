@@ -19,6 +19,8 @@ def explore(state: State, /, tool: ExploreTool) -> None:
     state.look(tab="explore", explore=tool, tool="select", refined=False)
     if tool == "beat":
         pick_exemplars(state, state.view.picks)
+    elif tool in ("run", "kmeans"):  # they speak of the end, so the plot shows it too
+        state.go_to(Place(at_end=True))
 
 
 def run_survey(state: State, /, of: Literal["curve", "map"], running: bool = True) -> None:
@@ -79,6 +81,14 @@ def find_clusters(state: State, /, clusters: Annotated[int, Field(ge=1)] | None 
 def open_found(state: State, /, preference: float) -> None:
     # The search is for runs that truly converge, which the naive rule might cut short.
     _show_end(state, preference=preference, naive_stop=False)
+
+
+def open_preference(state: State, /, preference: float) -> None:
+    _show_end(state, preference=preference)
+
+
+def show_restart(state: State, /, worst: bool) -> None:
+    state.part(Exploring).shows_worst_means = worst
 
 
 def pick_exemplars(state: State, /, points: tuple[NonNegativeInt, ...] = ()) -> None:

@@ -25,14 +25,14 @@ def count_clusters(state: State) -> None:
     may_begin = state.run.finished or state.halted or (job and job.key is shown)
     if shown.is_complete:
         state.part(Exploring).last_curve = shown
-    elif may_begin and _is_wanted(state, shown):
+    elif may_begin and is_wanted(state, shown):
         state.jobs.want(JOB, shown.work(state.prepared))
 
 
 def render(state: State) -> dict[str, str]:
     run, shown, old = state.run, survey(state), state.part(Exploring).last_curve
     is_live = not state.view.handout
-    if not (shown.is_complete or _is_wanted(state, shown)):
+    if not (shown.is_complete or is_wanted(state, shown)):
         return {"curve": html("explore_curve", bars=None)} if is_live else {}
     if old and old is not shown and old.data_id is shown.data_id and old.points <= FINE_POINTS:
         # Rather than flicker while the damping slider moves, the old bars fade until replaced.
@@ -42,7 +42,7 @@ def render(state: State) -> dict[str, str]:
     return {"curve": _bars(shown, shown.finished, clusters, is_live=is_live, is_stale=False)}
 
 
-def _is_wanted(state: State, shown: Survey) -> bool:
+def is_wanted(state: State, shown: Survey) -> bool:
     return state.part(Exploring).go_ahead.get(shown, shown.points <= UNASKED_POINTS)
 
 

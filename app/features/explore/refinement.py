@@ -30,8 +30,14 @@ def refined(run: Run) -> Refinement | None:
 
 def view(state: State, job: Job | None) -> str:
     summary, after = summary_of(state.run), refined(state.run)
-    is_shown = state.view.refined
-    return html("explore_refine", before=summary, after=after, is_shown=is_shown, most=MOST_MOVES)
+    return html(
+        "explore_refine",
+        before=summary,
+        after=after,
+        is_shown=state.view.refined,
+        is_naive=state.settings.naive_stop,
+        most=MOST_MOVES,
+    )
 
 
 def _refined(run: Run) -> Refinement:

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
-from aplab.app.data.settings import Similarities
+from aplab.app.data.scoring import silhouette_of
+from aplab.app.data.settings import Settings, Similarities
 from aplab.app.model.jobs import Work
 from aplab.app.model.prepared import PreparedData
 from aplab.app.model.state import State
+from aplab.engine import Problem
+from aplab.engine.decision import from_exemplars
 from aplab.engine.notation import counted, significant
 from aplab.engine.propagation import Options
 from aplab.engine.sweep import Outcome, sweeping
@@ -18,10 +21,11 @@ class Survey:
     """It keeps outcomes but no matrices, so it is small enough to cache freely."""
 
     def __init__(
-        self, data: PreparedData, columns: int, dampings: Sequence[float], naive: bool
+        self, data: PreparedData, columns: int, dampings: Sequence[float], settings: Settings
     ) -> None:
-        self.data_id, self.points = data.id, len(data.dataset)
-        self.preferences, self.dampings, self.naive = data.scale.spread(columns), dampings, naive
+        self.data_id, self.points, self._settings = data.id, len(data.dataset), settings
+        self.preferences, self.dampings = data.scale.spread(columns), dampings
+        self.silhouettes: dict[tuple[int, ...], float | None] = {}  # by the exemplars
         self.cells = [(p, damping) for damping, p in product(dampings, self.preferences)]
         self.outcomes: list[Outcome | None] = [None] * len(self.cells)
         self.finished = 0
@@ -40,15 +44,23 @@ class Survey:
             if self.outcomes[cell] is None:
                 fixed = similarities.fixed_preferences(preference)
                 alike[b"" if fixed is None else fixed.tobytes()].append(cell)
-        options: Options = {"naive_stop": self.naive}
+        options: Options = {"naive_stop": self._settings.naive_stop}
         for cells in alike.values():
             settings = [self.cells[cell] for cell in cells]
             fixed = similarities.fixed_preferences(settings[0][0])
             for ended in sweeping(similarities.matrix, settings, fixed=fixed, **options):
                 for index, outcome in ended:
+                    self._score(similarities, outcome)
                     self.outcomes[cells[index]] = outcome
                 self.finished = sum(map(bool, self.outcomes))
                 yield None
+
+    def _score(self, similarities: Similarities, outcome: Outcome) -> None:
+        is_charted = len(self.dampings) == 1 and outcome.converged
+        if is_charted and outcome.exemplars not in self.silhouettes:
+            labels = from_exemplars(Problem.of(similarities.matrix), outcome.exemplars).labels
+            score = silhouette_of(similarities, self._settings, labels)
+            self.silhouettes[outcome.exemplars] = score
 
     def describe(self, cell: int) -> str:
         (preference, damping), outcome = self.cells[cell], self.outcomes[cell]
@@ -69,5 +81,6 @@ def ending(outcome: Outcome | None) -> str:
 
 
 def survey_of(state: State, columns: int, dampings: tuple[float, ...]) -> Survey:
-    data, grid = state.prepared, (columns, dampings, state.settings.naive_stop)
-    return data.results.get_or_make(("survey", grid), lambda: Survey(data, *grid))
+    data, settings = state.prepared, state.settings
+    key = ("survey", columns, dampings, settings.naive_stop)
+    return data.results.get_or_make(key, lambda: Survey(data, columns, dampings, settings))

@@ -3,6 +3,7 @@
 They are looked up in a table. Nothing from a lesson file is ever evaluated.
 """
 
+import math
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
@@ -10,6 +11,8 @@ from typing import Literal, NamedTuple
 
 from aplab.app.data.numbers import typed_number
 from aplab.app.data.words import listed
+from aplab.app.model.jobs import Job
+from aplab.app.model.means import Restarts, finding_means, obstacle
 from aplab.engine import Clustering
 from aplab.engine.notation import number
 
@@ -54,6 +57,16 @@ def _first_exemplar(probe: Probe) -> int:
     raise ValueError("This run never has an exemplar.")
 
 
+def _means(probe: Probe) -> Restarts:
+    if reason := obstacle(probe.run):
+        raise ValueError(reason)
+    job = Job(finding_means(probe.run))
+    if job.running:
+        job.work(math.inf)
+    restarts: Restarts = job.latest
+    return restarts
+
+
 def _given(measure: Callable[..., Value], points: int = 0) -> Quantity:
     return Quantity(points, measure, "always")
 
@@ -93,6 +106,8 @@ QUANTITIES: dict[str, Quantity] = {
     "best_exemplars": _given(lambda p: _names(p, p.best)),
     "best_net": _given(lambda p: p.best.net_similarity),
     "medoids_net": _result(lambda p: p.best_of_medoids),
+    "kmeans_best": _result(lambda p: _means(p).best.error),
+    "kmeans_worst": _result(lambda p: _means(p).worst.error),
     "picks": _given(lambda p: _names(p, p.picked)),
     "picks_price": _given(lambda p: p.picked.price),
     "picks_similarity": _given(lambda p: p.picked.closeness),
