@@ -110,7 +110,11 @@ def _setup_like(
     S = similarities(dataset.values) if similarity is None else np.asarray(similarity, float)
     setup = _setup(dataset, settings, fitted.preference_of(model, S))
     verdict = fitted.verdict(model, Similarities(setup.dataset, settings), setup.settings)
-    return replace(setup, dataset=replace(setup.dataset, note=f"{verdict} {dataset.note}".strip()))
+    rule = (
+        "" if settings.naive_stop else "The page lacks its stopping rule, and uses the careful one."
+    )
+    note = " ".join(filter(None, [verdict, rule, dataset.note]))
+    return replace(setup, dataset=replace(setup.dataset, note=note))
 
 
 def _dataset(
@@ -130,6 +134,8 @@ def _dataset(
         if not (isinstance(table, pd.DataFrame) and labels in table.columns):
             raise ValueError(f"There is no column {labels!r} to take the labels from.")
         table, labels = table.drop(columns=labels), table[labels]
+    if isinstance(labels, pd.DataFrame) and len(labels.columns) == 1:
+        labels = labels.iloc[:, 0]
     if isinstance(table, pd.DataFrame):
         if isinstance(labels, pd.Series):
             table, labels = _matched(table, labels)
@@ -180,13 +186,12 @@ def _matched(
 def _classes(labels: Iterable[object] | None, count: int) -> tuple[str, ...]:
     if labels is None:
         return ()
-    given = labels.squeeze(axis="columns") if isinstance(labels, pd.DataFrame) else labels
-    values = np.array(list(given) if np.iterable(given) else given, dtype=object)
+    values = np.array([*labels] if isinstance(labels, Iterable) else [], dtype=object)
     if values.shape not in ((count,), (count, 1)):
         raise ValueError(f"There must be one label for each of the {count:,} points.")
-    return tuple(
-        ""
-        if pd.isna(value)
-        else tidy(str(value).removesuffix(".0") if isinstance(value, float) else str(value))
-        for value in values.ravel()
-    )
+    return tuple("" if pd.isna(value) else _class_name(value) for value in values.ravel())
+
+
+def _class_name(value: object) -> str:
+    """One missing label turns whole numbers into floats."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else tidy(str(value))

@@ -12,6 +12,7 @@ from aplab.engine.decision import Clustering, refine
 from aplab.engine.matrix import SimilarityMatrix
 from aplab.engine.notation import counted, significant
 from aplab.engine.scale import PreferenceScale
+from aplab.engine.scores import adjusted_rand_index
 
 if TYPE_CHECKING:
     from aplab.engine.propagation import AffinityPropagation
@@ -97,8 +98,10 @@ def advising(case: Case, concern: Concern) -> Iterator[Advice | None]:
             yield None
         result = ap.clustering()
         if concern.kind == "early":
-            later = if_left_to_run(ap, case.clustering.exemplars)
-            yield Advice(later and f"scikit-learn’s rule stopped too early. {later}", changes)
+            later = if_left_to_run(ap, refine(ap.problem, case.clustering.exemplars))
+            yield Advice(
+                later and f"scikit-learn’s rule stopped this run too early. {later}", changes
+            )
             return
         is_fragmented = concern.kind in ("copies", "tiny") and (
             _copies(case, result) or _tiny_clusters(result)
@@ -163,18 +166,20 @@ def _sizes(labels: Indices) -> Indices:
     return np.unique(labels, return_counts=True)[1]
 
 
-def if_left_to_run(careful: "AffinityPropagation", stopped: Indices) -> str:
-    """How a run ends that was stopped with these exemplars. Empty if the answer stays the same."""
+def if_left_to_run(careful: "AffinityPropagation", answer: Clustering) -> str:
+    """How a run ends that was stopped with this refined answer. Empty if that stays the same."""
     if not careful.converged:
         return "Left to run, it does not converge."
-    before, after = refine(careful.problem, stopped).exemplars, careful.refined().exemplars
-    if np.array_equal(before, after):
+    if is_same_answer(final := careful.refined(), answer):
         return ""
-    end = f"{counted(len(after), 'cluster')}, not {len(before):,}"
-    return (
-        f"Left to run, it converges at iteration {careful.iteration:,}, "
-        f"to {'other exemplars' if len(before) == len(after) else end}."
-    )
+    before, after = len(answer.exemplars), len(final.exemplars)
+    end = "other clusters" if before == after else f"{counted(after, 'cluster')}, not {before:,}"
+    return f"Left to run, it converges to {end}."
+
+
+def is_same_answer(one: Clustering, other: Clustering) -> bool:
+    """By the clusters, not their exemplars: in a cluster of two, either will do."""
+    return adjusted_rand_index(one.labels.tolist(), other.labels.tolist()) == 1
 
 
 def _trials(case: Case, kind: Kind) -> Iterable[Changes]:

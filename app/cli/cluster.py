@@ -79,15 +79,13 @@ def _advice(case: "Case", is_count_chosen: bool) -> Iterator[str]:
             continue
         is_quick = len(case.matrix) <= MOST_RETRIED
         advice = next(filter(None, advising(case, concern))) if is_quick else untried(concern)
-        flags = [_flag(name, value) for name, value in (advice.changes or {}).items()]
-        text = f"{advice.text} ({', '.join(flags)})" if flags else advice.text
+        flags = [
+            f"--{name}" if value is True else f"--{name} {value}"
+            for name, value in (advice.changes or {}).items()
+            if value is not None  # the median, which needs no flag
+        ]
+        text = f"{advice.text} Use {' '.join(flags)}" if flags else advice.text
         yield "".join(filter(str.isprintable, text)).replace("−", "-")
-
-
-def _flag(name: str, value: object) -> str:
-    return (
-        f"--{name}" if value is True else f"no --{name}" if value is None else f"--{name} {value}"
-    )
 
 
 def _run(ap: "AffinityPropagation") -> None:

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from aplab.engine.advice import if_left_to_run
+from aplab.engine.advice import if_left_to_run, is_same_answer
 from aplab.engine.arrays import Floats
 from aplab.engine.convergence import NAIVE_LIMIT, NAIVE_WINDOW
+from aplab.engine.decision import from_exemplars, refine
 
 from .settings import Settings, Similarities
 
@@ -33,18 +34,20 @@ def stops_by_default(model: Model) -> bool:
 
 def verdict(model: Model, similarities: Similarities, settings: Settings) -> str:
     ap = similarities.start_run(replace(settings, naive_stop=False))
-    stopped, its_answer = ap.seek(model.n_iter_).exemplars, ap.refined().exemplars
-    later = if_left_to_run(ap.run(), stopped)
-    where = f"scikit-learn stopped at iteration {model.n_iter_:,}"
-    sentences = [
-        f"{where}, too early. {later}"
-        if later
-        else f"{where}, which was not too early: left to run, it gives the same answer."
-    ]
-    if not np.array_equal(its_answer, model.cluster_centers_indices_):
-        sentences += [
-            "Its exemplars differ from this run’s: a tie fell otherwise, or the data differ."
-        ]
-    if not settings.naive_stop:
-        sentences += ["Its convergence_iter or max_iter is not the default, so the page runs on."]
-    return " ".join(sentences)
+    now, theirs = (
+        ap.seek(model.n_iter_).snapshot(),
+        from_exemplars(ap.problem, model.cluster_centers_indices_),
+    )
+    ours = refine(
+        ap.problem, np.flatnonzero(now.a.diagonal() + now.r.diagonal() > 0)
+    )  # by its test
+    ap.run()
+    is_reproduced = is_same_answer(theirs, ours) or is_same_answer(theirs, ap.refined())
+    later = if_left_to_run(ap, theirs if is_reproduced else ours)
+    judged = f"too early. {later}" if later else "not too early: left to run, its answer stays."
+    if is_reproduced:
+        return f"scikit-learn stopped at iteration {model.n_iter_:,}, {judged}"
+    return (
+        "scikit-learn’s clusters differ from this run’s: close calls fell differently, or it was "
+        f"fitted on other data. For this run, its stop at iteration {model.n_iter_:,} is {judged}"
+    )

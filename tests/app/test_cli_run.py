@@ -4,10 +4,15 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
+from sklearn.datasets import load_wine
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from aplab.app.cli import main
+from aplab.app.data.catalog import example
+from aplab.app.data.settings import Settings
 from aplab.engine import AffinityPropagation
 
 LINE = [0, 1, 3, 7, 8, 10]
@@ -108,3 +113,29 @@ def test_a_name_that_the_output_cannot_hold_does_not_lose_the_result(tmp_path):
 def test_running_out_of_memory_is_said_in_words(run, monkeypatch):
     monkeypatch.setattr("aplab.app.cli.cluster._run", lambda ap: bytearray(2**62))
     assert run()[::2] == (2, "aplab: there is not enough memory for that. Use fewer points.\n")
+
+
+def test_json_has_names_rows_note_and_scores(run, monkeypatch):
+    iris = replace(example("iris"), rows=tuple(range(2, 152)))
+    monkeypatch.setattr("aplab.app.cli.inputs.load", lambda *_, **__: (iris, Settings(-50)))
+    answer = json.loads(run("--json")[1])
+    assert (answer["names"], answer["rows"], answer["note"]) == (
+        [*iris.names],
+        [*iris.rows],
+        iris.note,
+    )
+    assert answer["silhouette"] == pytest.approx(silhouette_score(iris.points, answer["labels"]))
+    index = adjusted_rand_score(iris.classes, answer["labels"])
+    assert answer["adjusted_rand_index"] == pytest.approx(index)
+    assert re.search(rf"Rand index {index:.3f}.*\n  setosa \d+: 50 x setosa\n", run()[1])
+
+
+def test_a_dominant_column_is_named_with_the_flag_that_cures_it(run, monkeypatch):
+    wine = load_wine(as_frame=True).data.to_csv(index=False)
+    code, _, err = run(data=wine)
+    assert (code, "“proline” has 99.8%" in err) == (0, True)
+    promised, flag = re.search(r"to (\d+) clusters. Use (.*)", err).groups()
+    _, out, err = run(flag, "--json", data=wine)
+    assert (len(json.loads(out)["exemplars"]), err) == (int(promised), "")
+    monkeypatch.setattr("aplab.app.cli.cluster.MOST_RETRIED", 100)
+    assert run(data=wine)[2].endswith("Try standardizing the columns.\n")

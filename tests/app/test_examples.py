@@ -10,6 +10,7 @@ from sklearn.datasets import load_digits, load_iris
 
 from aplab.app.data.catalog import EXAMPLES, example
 from aplab.app.data.examples import word_coverage
+from aplab.app.data.scoring import agreement
 from aplab.app.data.settings import Settings, Similarities
 from aplab.engine import similarities
 
@@ -214,3 +215,19 @@ def test_setosa_stands_apart_and_the_other_irises_mix():
     assert len(set(labels)) == 3
     assert len(setosa - versicolor - virginica) == len(setosa) == 1
     assert versicolor & virginica
+
+
+@pytest.mark.parametrize("key", ["groups", "unequal", "moons", "rings"])
+@pytest.mark.parametrize("size", [2, 7, 300])
+def test_every_point_of_a_drawn_set_has_a_class(key, size):
+    assert len(example(key, size).classes) == size
+
+
+@pytest.mark.parametrize(
+    ("key", "least"), [("groups", 1), ("genes", 1), ("digits", 0.9), ("iris", 0.7)]
+)
+def test_the_known_classes_are_what_the_run_finds(key, least):
+    dataset = example(key)
+    settings = Settings(dataset.preference, metric=dataset.metric)
+    labels = Similarities(dataset, settings).start_run(settings).run().labels
+    assert agreement(dataset, labels) >= least

@@ -1,11 +1,14 @@
 import gc
 import math
 import re
+from dataclasses import replace
 from html import unescape
 from weakref import ref
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
@@ -212,7 +215,7 @@ def test_a_pin_outlasts_a_point_preference_but_not_other_data(new_visitor):
 def test_the_search_offers_a_preference_that_gives_k(visitor):
     visitor.do("explore", tool="clusters")
     visitor.do("find_clusters", clusters="2")
-    (preference,) = re.findall(r'"preference": ([^}]*)', visitor.slots()["panel"])
+    (preference,) = re.findall(r'open_found.*"preference": ([^}]*)', visitor.slots()["panel"])
     visitor.do("open_found", preference=preference)
     assert "Converged · 2 exemplars" in visitor.frame()["slots"]["status"]
 
@@ -352,3 +355,121 @@ def test_runs_with_the_same_preferences_are_not_said_to_differ(visitor):
     assert "preferences differ" in panel(visitor)
     visitor.do("clear_preferences")
     assert "preferences differ" not in panel(visitor)
+
+
+def labels_of(visitor):
+    return visitor.state.run.clustering(visitor.state.run.last).labels
+
+
+def with_classes(setup, classes):
+    return replace(setup, dataset=replace(setup.dataset, classes=tuple(classes)))
+
+
+def test_the_runs_scores_cross_table_and_traits_are_true(visitor):
+    visitor.do("choose_example", key="iris")
+    visitor.do("explore", tool="run")
+    shown, labels, iris = panel(visitor), labels_of(visitor), load_iris()
+    assert f"Silhouette {number(silhouette_score(iris.data, labels), 3)}" in shown
+    assert f"Adjusted Rand index {number(adjusted_rand_score(iris.target, labels), 3)}" in shown
+    for k in set(labels):
+        counts = np.bincount(iris.target[labels == k], minlength=3)
+        assert " ".join([visitor.state.dataset.names[k], *(str(n or "·") for n in counts)]) in shown
+    assert "(50 points) low petal" in shown
+    assert "mean 1.462, against 3.758 overall" in shown
+
+
+def test_unknown_classes_count_for_nothing_and_classes_stay_text(new_visitor):
+    visitor = new_visitor(
+        with_classes(setup_of(LINE, preference=-20), ["<i>", "<i>", "", "b", "b", ""])
+    )
+    visitor.do("explore", tool="run")
+    visitor.do("look", by_class=True)
+    assert "Adjusted Rand index 1 Cluster of <i> b unknown B 2 · 1 E · 2 1" in panel(visitor)
+    assert "&lt;i&gt;" in visitor.slots()["class-key"]
+
+
+def test_points_wear_their_classes_colours_until_there_are_none(visitor):
+    visitor.do("look", by_class=True)
+    colours = visitor.frame(0)["sources"]["points"]["colour"]
+    assert (
+        len(set(colours)) == len(set(zip(colours, visitor.state.dataset.classes, strict=True))) == 3
+    )
+    assert all(colour in visitor.slots()["class-key"] for colour in colours)
+    visitor.do("choose_example", key="travel")
+    assert len(set(visitor.frame(0)["sources"]["points"]["colour"])) == 1
+    assert not visitor.slots()["class-key"]
+
+
+def test_every_sentence_is_listed_in_its_cluster(visitor):
+    visitor.do("choose_example", key="sentences")
+    visitor.do("explore", tool="run")
+    clusters = [text(part) for part in visitor.slots()["panel"].split("<details")[1:]]
+    _, places = np.unique(labels_of(visitor), return_inverse=True)
+    assert all(
+        s in clusters[at] for s, at in zip(visitor.state.dataset.sentences, places, strict=True)
+    )
+    assert "“honey”" in clusters[2]
+
+
+def test_each_bar_of_the_silhouette_opens_a_run_that_has_it(visitor):
+    visitor.do("explore", tool="clusters")
+    pattern = r'label="(\d+) clusters: silhouette ([^"]+)".*"preference": ([^}]+)'
+    bars = re.findall(pattern, visitor.slots()["panel"])
+    assert len(bars) > 8
+    assert "for 3 clusters" in panel(visitor)
+    for clusters, score, preference in bars:
+        visitor.do("open_preference", preference=float(preference))
+        labels = labels_of(visitor)
+        assert len(set(labels)) == int(clusters)
+        assert number(silhouette_score(visitor.state.dataset.points, labels), 3) == score
+
+
+def test_kmeans_is_charged_the_runs_price(new_visitor):
+    visitor = new_visitor(setup_of(LINE, preference=-20))
+    visitor.do("explore", tool="kmeans")
+    assert "Squared distances 10 9.33" in panel(visitor)  # about 4/3 and 25/3, 14/3 each
+    assert "k-means −49.33" in panel(visitor)
+    assert "the same clusters as the run" in panel(visitor)
+
+
+def test_the_worst_start_of_kmeans_can_be_shown(visitor):
+    visitor.do("choose_example", key="unequal")
+    visitor.do("explore", tool="kmeans")
+    errors = []
+    for worst in (False, True):
+        visitor.do("show_restart", worst=worst)
+        errors.append(float(re.search(r"Squared distances \S+ (\S+)", panel(visitor))[1]))
+    assert errors[0] < errors[1]
+
+
+@pytest.mark.parametrize(
+    ("key", "reason"),
+    [
+        ("travel", "only similarities"),
+        ("sentences", "only similarities"),
+        ("genes", "only squared"),
+    ],
+)
+def test_kmeans_says_why_it_cannot_run(visitor, key, reason):
+    visitor.do("choose_example", key=key)
+    visitor.do("explore", tool="kmeans")
+    assert reason in panel(visitor)
+
+
+@pytest.mark.parametrize("tool", ["run", "kmeans", "clusters"])
+@pytest.mark.parametrize(
+    "setup",
+    [
+        setup_of([(1, 1)]),
+        setup_of([(1, 1)] * 12),
+        setup_of(LINE, preference=-20, damping=0),
+        with_classes(setup_of(blobs(70), preference=0), map(str, range(70))),
+        with_classes(setup_of(LINE), [""] * 6),
+    ],
+    ids=["one point", "copies", "unconverged", "all apart", "no class known"],
+)
+def test_judging_survives_degenerate_runs(new_visitor, caplog, setup, tool):
+    visitor = new_visitor(setup)
+    visitor.do("explore", tool=tool)
+    assert not re.search(r"\bnan\b|could not", panel(visitor))
+    assert (visitor.state.view.explore, caplog.records) == (tool, [])

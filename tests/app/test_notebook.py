@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import cluster
+from sklearn.datasets import load_wine
+from sklearn.preprocessing import scale
 
 from aplab.app.data.settings import Settings
 from aplab.app.model.view import Phase, Place
@@ -13,6 +16,11 @@ from aplab.app.session import Message
 from aplab.engine import AffinityPropagation
 
 LINE = [0, 1, 3, 7, 8, 10]
+WINE = scale(load_wine().data)
+
+
+def fit(data, **options):
+    return cluster.AffinityPropagation(random_state=0, **options).fit(data)
 
 
 def exemplars(lab):
@@ -24,7 +32,7 @@ def exemplars(lab):
 def test_an_array_is_shown_with_its_settings():
     lab = show(LINE, preference=-20, damping=0.5)
     assert lab.session.state.settings == Settings(-20, 0.5)
-    assert exemplars(lab) == ["B", "E"]
+    assert exemplars(lab) == ["1", "4"]
 
 
 def test_without_data_it_shows_the_first_example():
@@ -47,7 +55,7 @@ def test_a_matrix_is_matched_by_its_labels():
 
 
 def test_each_point_may_have_its_own_preference():
-    assert exemplars(show(LINE, preference=[0, -50, -50, -50, -50, 0])) == ["A", "F"]
+    assert exemplars(show(LINE, preference=[0, -50, -50, -50, -50, 0])) == ["0", "5"]
 
 
 def test_later_changes_to_the_array_do_not_reach_the_visualizer():
@@ -70,6 +78,12 @@ def test_later_changes_to_the_array_do_not_reach_the_visualizer():
         ({"points": LINE, "metric": "nearness"}, "metric must be"),
         ({"points": LINE, "similarity": np.eye(6)}, "either"),
         ({"similarity": np.zeros((2, 3))}, "square"),
+        ({"points": LINE, "labels": [1, 2]}, "one label for each of the 6"),
+        ({"points": LINE, "labels": 3}, "one label for each of the 6"),
+        ({"points": LINE, "labels": "kind"}, "no column 'kind'"),
+        ({"points": LINE, "like": cluster.AffinityPropagation()}, "fitted"),
+        ({"points": LINE, "like": fit(WINE)}, "178 points, not 6"),
+        ({"points": WINE, "like": fit(WINE), "preference": -1}, "leave them out"),
     ],
 )
 def test_bad_input_is_refused_in_words(arguments, message):
@@ -130,3 +144,55 @@ def test_the_example_notebook_runs():
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), scope)
     assert scope["ap"].converged
+
+
+def test_labels_are_classes_and_never_coordinates():
+    frame = pd.DataFrame({"km": LINE, "kind": [1, 1, None, 2, 2, 2]})
+    for labels in ("kind", frame["kind"], frame["kind"][::-1], frame[["kind"]]):
+        dataset = show(frame, labels=labels).session.state.dataset
+        assert (dataset.columns, dataset.classes) == (("km",), ("1", "1", "", "2", "2", "2"))
+    assert show(LINE, labels=np.array(list("aabbcc"))).session.state.dataset.classes == (*"aabbcc",)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"preference": -200, "damping": 0.8},
+        {"max_iter": 900},
+        {"convergence_iter": 16, "preference": -60},
+        {"preference": np.linspace(-90, -60, 178)},
+    ],
+    ids=["default", "settings", "max_iter", "convergence_iter", "per point"],
+)
+def test_a_fitted_model_opens_where_it_stopped(options):
+    model = fit(WINE, **options)
+    lab = show(WINE, like=model)
+    assert (lab.iteration, lab.damping) == (model.n_iter_, model.damping)
+    assert lab.engine.refined().exemplars.tolist() == model.cluster_centers_indices_.tolist()
+    assert lab.session.state.settings.naive_stop == ("convergence_iter" not in options)
+    assert "differ" not in lab.session.state.dataset.note
+
+
+def test_a_precomputed_models_median_counts_its_diagonal():
+    S = np.corrcoef(WINE[:40])
+    model = fit(S, affinity="precomputed")
+    lab = show(S, like=model)
+    assert lab.preference == np.median(S)
+    assert lab.engine.refined().exemplars.tolist() == model.cluster_centers_indices_.tolist()
+
+
+@pytest.mark.parametrize(("preference", "is_early"), [(-60, False), (None, True)])
+def test_it_says_whether_scikit_learn_stopped_too_early(preference, is_early):
+    stopped = fit(WINE, preference=preference)
+    patient = fit(WINE, preference=preference, convergence_iter=400, max_iter=3000)
+    assert is_early != np.array_equal(
+        stopped.cluster_centers_indices_, patient.cluster_centers_indices_
+    )
+    note = show(WINE, like=stopped).session.state.dataset.note
+    assert (", too early" in note, "not too early" in note) == (is_early, not is_early)
+    assert not is_early or f"to {len(patient.cluster_centers_indices_)} clusters" in note
+
+
+def test_a_model_of_other_data_is_not_passed_off_as_this_run():
+    assert "clusters differ" in show(WINE[::-1], like=fit(WINE)).session.state.dataset.note

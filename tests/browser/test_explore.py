@@ -3,7 +3,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-TOOLS = ("Map", "Compare", "Find K", "How good is it?", "k-medoids", "Refined")
+TOOLS = (
+    "Map",
+    "Compare",
+    "Find K",
+    "How good is it?",
+    "k-medoids",
+    "k-means",
+    "This run",
+    "Refined",
+)
 
 
 def open_map(lab):
@@ -72,3 +81,43 @@ def test_every_tool_fits_without_scrolling(visit, size):
         assert lab.panel.evaluate(
             "e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight"
         ), tool
+
+
+def test_advice_on_pasted_data_leads_to_the_groups_that_a_wide_column_hid(lab):
+    rows = (f"p{i},{i * 37 % 30 * 100},{i % 2 * 9 + i % 3},{i % 2 * 9 + i % 5}" for i in range(30))
+    lab.open_tab("Data")
+    lab.panel.get_by_text("Paste a table").click()
+    lab.panel.get_by_label("Pasted table").fill("\n".join(["name,pay,a,b", *rows]))
+    lab.press("Load pasted data")
+    expect(lab.page.locator(".advice").get_by_text("“pay” has over 99.9%")).to_be_visible()
+    lab.press("Use that")
+    expect(lab.page.locator(".advice p")).to_have_count(0)
+    lab.open_tab("Explore")
+    lab.press("Find K")
+    expect(lab.panel).to_contain_text("for 2 clusters")
+    lab.panel.get_by_role("button", name=re.compile("^2 clusters: silhouette")).click()
+    expect(lab.status).to_contain_text("Converged · 2 exemplars")
+
+
+def test_colouring_by_known_classes(lab):
+    lab.open_tab("Explore")
+    lab.press("How good is it?", "This run")
+    expect(lab.panel).to_contain_text("Adjusted Rand index 0.853")  # L lies nearer to another group
+    by_cluster = lab.drawn("points")["colour"]
+    lab.panel.get_by_label("Colour the points by their known classes").check()
+    expect(lab.page.locator(".legend")).to_contain_text("middle")
+    lab.settle()
+    assert not set(lab.drawn("points")["colour"]) & set(by_cluster)
+    lab.page.locator(".legend").get_by_label("Classes").click()
+    lab.settle()
+    assert lab.drawn("points")["colour"] == by_cluster
+
+
+def test_switching_to_scikit_learns_stopping_rule(lab):
+    lab.press("End")
+    lab.open_tab("Explore")
+    lab.press("How good is it?", "Refined")
+    lab.panel.get_by_label("Stop by scikit-learn’s rule").check()
+    expect(lab.status).to_contain_text("Naive stop")
+    lab.type("Damping", "0.95")
+    expect(lab.page.locator(".advice").get_by_text("too early")).to_be_visible()

@@ -94,7 +94,7 @@ def _traits(dataset: Dataset, labels: Indices, of: list[int]) -> dict[int, list[
             points[labels == k, column].mean(),
             points[:, column].mean(),
         )
-        digits = next((n for n in range(3, 17) if significant(own, n) != significant(usual, n)), 3)
+        digits = next((n for n in range(4, 17) if significant(own, n) != significant(usual, n)), 4)
         means = f"mean {significant(own, digits)}, against {significant(usual, digits)} overall"
         return f"{'high' if own > usual else 'low'} {name}", f"{name}: {means}"
 

@@ -7,6 +7,7 @@ from aplab.engine.decision import from_exemplars
 from . import beat, kmeans, medoids, members, refinement
 from .summary import summary_of
 
+WHOLE_FROM = 10_000  # five scores with more digits would not fit side by side
 RIVALS = {
     "run": members.view,
     "beat": beat.view,
@@ -40,6 +41,6 @@ def view(state: State) -> str:
         "explore_quality",
         scores=scores,
         chosen=chosen,
-        decimals=run.problem.decimals,
+        decimals=0 if abs(scores["run"] or 0) >= WHOLE_FROM else run.problem.decimals,
         details=job.error if job and job.error else RIVALS[chosen](state, job),
     )

@@ -29,6 +29,11 @@ class Survey:
         self.cells = [(p, damping) for damping, p in product(dampings, self.preferences)]
         self.outcomes: list[Outcome | None] = [None] * len(self.cells)
         self.finished = 0
+        # Runs near the median are the quickest, so on large data they should come first.
+        middle = data.scale.fraction(data.scale.median) * columns
+        self._order = sorted(
+            range(len(self.cells)), key=lambda at: (at // columns, abs(at % columns - middle))
+        )
 
     @property
     def is_complete(self) -> bool:
@@ -40,9 +45,9 @@ class Survey:
     def _filling(self, similarities: Similarities) -> Iterator[None]:
         # What it takes to forbid a point depends on the shared preference, so cells may differ.
         alike: defaultdict[bytes, list[int]] = defaultdict(list)
-        for cell, (preference, _) in enumerate(self.cells):
+        for cell in self._order:
             if self.outcomes[cell] is None:
-                fixed = similarities.fixed_preferences(preference)
+                fixed = similarities.fixed_preferences(self.cells[cell][0])
                 alike[b"" if fixed is None else fixed.tobytes()].append(cell)
         options: Options = {"naive_stop": self._settings.naive_stop}
         for cells in alike.values():
