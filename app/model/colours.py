@@ -1,5 +1,6 @@
 """The clusters' colours, which keep clear of the two messages' orange and blue."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 
@@ -21,7 +22,7 @@ NO_CLASS = "#a3acb9"
 def class_colours(classes: tuple[str, ...]) -> dict[str, str]:
     """The largest classes each have one. They are sorted by name, with 2 before 10."""
     largest = [name for name, _ in Counter(filter(None, classes)).most_common(len(CLASSES))]
-    largest.sort(key=lambda name: name.zfill(20) if name.isdecimal() else name)
+    largest.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
     return dict(zip(largest, CLASSES, strict=False))
 
 

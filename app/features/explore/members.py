@@ -68,6 +68,8 @@ def _report(run: Run) -> str:
         name = names[k] if k in colours else "In no cluster"
         counts = Counter(classes[i] for i in members if classes)
         clusters.append(Cluster(name, colours.get(k, UNDECIDED), members, described[k], counts))
+    # Class by class, so that the cross-table's large numbers run down its diagonal.
+    clusters.sort(key=lambda one: int(np.argmax([one.classes[name] for name in (*coloured, "")])))
     return html(
         "explore_members",
         dataset=dataset,
