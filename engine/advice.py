@@ -121,9 +121,11 @@ def untried(concern: Concern) -> Advice:
 
 def _dominant_columns(points: Floats, columns: Sequence[str]) -> str:
     """A few columns whose spread leaves the others no say in a distance."""
+    if len(points) < MANY:
+        return ""
     variances = np.where(np.ptp(points, axis=0) > 0, points.var(axis=0), 0)
     order = np.argsort(-variances)[: np.count_nonzero(variances)]
-    for count in range(1, min(MOST_DOMINANT, len(order) // 2) + 1) if len(points) >= MANY else ():
+    for count in range(1, min(MOST_DOMINANT, len(order) // 2) + 1):
         widest, rest = variances[order[:count]], variances[order[count:]]
         share = widest.sum() / variances.sum()
         if share >= DOMINANT_SHARE and widest[-1] >= DWARFS * rest.mean():

@@ -34,13 +34,10 @@ def stops_by_default(model: Model) -> bool:
 
 def verdict(model: Model, similarities: Similarities, settings: Settings) -> str:
     ap = similarities.start_run(replace(settings, naive_stop=False))
-    now, theirs = (
-        ap.seek(model.n_iter_).snapshot(),
-        from_exemplars(ap.problem, model.cluster_centers_indices_),
-    )
-    ours = refine(
-        ap.problem, np.flatnonzero(now.a.diagonal() + now.r.diagonal() > 0)
-    )  # by its test
+    now = ap.seek(model.n_iter_).snapshot()
+    is_exemplar = now.a.diagonal() + now.r.diagonal() > 0  # scikit-learn's test
+    ours = refine(ap.problem, np.flatnonzero(is_exemplar))
+    theirs = from_exemplars(ap.problem, model.cluster_centers_indices_)
     ap.run()
     is_reproduced = is_same_answer(theirs, ours) or is_same_answer(theirs, ap.refined())
     later = if_left_to_run(ap, theirs if is_reproduced else ours)

@@ -138,3 +138,11 @@ def test_scikit_learns_rule_is_blamed_only_where_it_changes_the_answer(visitor):
     promised = re.search(r"too early.*converges to (\d+)", visitor.slots()["advice"])[1]
     visitor.do("take_advice")
     assert f"Converged · {promised} exemplar" in visitor.frame()["slots"]["status"]
+
+
+def test_a_dominant_column_is_named_before_the_run_has_ended(new_visitor):
+    visitor = new_visitor(own(WINE.data, WINE.feature_names))
+    visitor.session.handle(Message(do="set_damping", arguments={"damping": 0.9}))
+    visitor.session.handle(Message(do="halt", arguments={"halted": True}))
+    advice = visitor.slots()["advice"]
+    assert (visitor.state.run.finished, "take_advice" in advice) == (False, True)

@@ -35,14 +35,15 @@ def dismiss_advice(state: State, /) -> None:
 
 def _concern(state: State) -> Concern | None:
     run = state.run
-    if not run.finished or state.is_dragging:
+    if state.is_dragging:
         return None
     # Examples and lessons are there to be pushed to extremes, so only a run that fails is news.
     is_play = state.setup.source or state.aside
-    if is_play and run.history.records[run.last].converged and not run.settings.naive_stop:
+    is_sound = run.history.records[run.last].converged and not run.settings.naive_stop
+    if is_play and (is_sound or not run.finished):
         return None
     dismissed = state.part(Dismissed).kinds
-    for concern in run.derived(_concerns):
+    for concern in run.derived(_concerns if run.finished else _concerns_of_data):
         is_news = not is_play or concern.kind in ("unconverged", "early")
         if is_news and (state.dataset.title, concern.kind) not in dismissed:
             return concern
@@ -55,7 +56,12 @@ def _case(run: Run) -> Case:
 
 
 def _concerns(run: Run) -> list[Concern]:
-    return concerns(run.derived(_case))
+    return concerns(_case(run))
+
+
+def _concerns_of_data(run: Run) -> list[Concern]:
+    """These need not wait for the end of a run, which they may well be slowing down."""
+    return [concern for concern in _concerns(run) if concern.kind == "columns"]
 
 
 def _key(state: State, concern: Concern) -> object:
@@ -67,7 +73,7 @@ def _key(state: State, concern: Concern) -> object:
 
 def _look_for_remedy(state: State) -> None:
     if concern := _concern(state):
-        steps = partial(advising, state.run.derived(_case), concern)
+        steps = partial(advising, _case(state.run), concern)
         state.jobs.want(JOB, Work(_key(state, concern), steps, state.prepared.results))
 
 
