@@ -188,7 +188,7 @@ def _scores_as_text(
         yield f"Adjusted Rand index {index:z.3f}, against the known classes:"
         for k in result.exemplars:
             counts = Counter(dataset.classes[i] for i in (result.labels == k).nonzero()[0])
-            parts = (f"{n} x {_printable(name) or 'unknown'}" for name, n in counts.most_common())
+            parts = (f"{n} in class {_printable(name) or '?'}" for name, n in counts.most_common())
             yield f"  {_printable(dataset.names[k])}: {listed(parts, MOST_MEMBERS)}"
 
 

@@ -127,7 +127,7 @@ def test_json_has_names_rows_note_and_scores(run, monkeypatch):
     assert answer["silhouette"] == pytest.approx(silhouette_score(iris.points, answer["labels"]))
     index = adjusted_rand_score(iris.classes, answer["labels"])
     assert answer["adjusted_rand_index"] == pytest.approx(index)
-    assert re.search(rf"Rand index {index:.3f}.*\n  setosa \d+: 50 x setosa\n", run()[1])
+    assert re.search(rf"Rand index {index:.3f}.*\n  setosa \d+: 50 in class setosa\n", run()[1])
 
 
 def test_a_dominant_column_is_named_with_the_flag_that_cures_it(run, monkeypatch):
