@@ -1,0 +1,50 @@
+"""A run that scikit-learn has made: its settings, and whether it stopped too early."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from aplab.engine.advice import if_left_to_run, is_same_answer
+from aplab.engine.arrays import Floats
+from aplab.engine.convergence import NAIVE_LIMIT, NAIVE_WINDOW
+from aplab.engine.decision import from_exemplars, refine
+
+from .settings import Settings, Similarities
+
+Model = Any  # a fitted sklearn.cluster.AffinityPropagation, which is not imported
+
+
+def check_fitted(model: Model) -> None:
+    if not all(hasattr(model, name) for name in ("convergence_iter", "cluster_centers_indices_")):
+        raise ValueError("`like` must be a fitted sklearn.cluster.AffinityPropagation.")
+
+
+def preference_of(model: Model, similarities: Floats) -> Any:
+    """Unlike ours, its median counts the diagonal."""
+    return np.median(similarities) if model.preference is None else model.preference
+
+
+def stops_by_default(model: Model) -> bool:
+    """Does scikit-learn's default rule, the one that the page has, end where this model did?"""
+    is_within_limits = model.n_iter_ < min(model.max_iter, NAIVE_LIMIT)
+    has_same_limit = model.max_iter == NAIVE_LIMIT or is_within_limits
+    return bool(model.convergence_iter == NAIVE_WINDOW and has_same_limit)
+
+
+def verdict(model: Model, similarities: Similarities, settings: Settings) -> str:
+    ap = similarities.start_run(replace(settings, naive_stop=False))
+    now = ap.seek(model.n_iter_).snapshot()
+    is_exemplar = now.a.diagonal() + now.r.diagonal() > 0  # scikit-learn's test
+    ours = refine(ap.problem, np.flatnonzero(is_exemplar))
+    theirs = from_exemplars(ap.problem, model.cluster_centers_indices_)
+    ap.run()
+    is_reproduced = is_same_answer(theirs, ours) or is_same_answer(theirs, ap.refined())
+    later = if_left_to_run(ap, theirs if is_reproduced else ours)
+    judged = f"too early. {later}" if later else "not too early: left to run, its answer stays."
+    if is_reproduced:
+        return f"scikit-learn stopped at iteration {model.n_iter_:,}, {judged}"
+    return (
+        "scikit-learn’s clusters differ from this run’s: close calls fell differently, or it was "
+        f"fitted on other data. For this run, its stop at iteration {model.n_iter_:,} is {judged}"
+    )
