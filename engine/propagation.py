@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from aplab.engine.arrays import Floats, Indices
-from aplab.engine.checks import checked_count, checked_damping
+from aplab.engine.checks import checked_count, checked_damping, checked_points
 from aplab.engine.convergence import Status, Stopping, StoppingRule
 from aplab.engine.decision import Clustering, from_choices, refine
 from aplab.engine.display import summary_html, summary_line
@@ -32,6 +32,10 @@ class Options(Stopping, total=False):
 class AffinityPropagation:
     """Affinity Propagation that can be stopped and looked at after every iteration."""
 
+    # Kept only so that a notebook's display can tell whether one column decides everything.
+    _points: Floats | None = None
+    _columns: Sequence[str] = ()
+
     def __init__(
         self,
         points: ArrayLike,
@@ -40,7 +44,9 @@ class AffinityPropagation:
         **options: Unpack[Options],
     ) -> None:
         damping = checked_damping(damping)
-        self._begin(SimilarityMatrix.of_points(points), preference, damping, **options)
+        self._points = checked_points(points)
+        self._columns = [str(name) for name in getattr(points, "columns", ())]
+        self._begin(SimilarityMatrix.of_points(self._points), preference, damping, **options)
 
     @classmethod
     def from_similarity(
@@ -245,4 +251,4 @@ class AffinityPropagation:
         return summary_line(self)
 
     def _repr_html_(self) -> str:
-        return summary_html(self)
+        return summary_html(self, self._points, self._columns)

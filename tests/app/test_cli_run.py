@@ -50,7 +50,7 @@ def test_standard_input(monkeypatch, capsys):
 
 
 def test_a_file_of_preferences_can_force_an_exemplar(run, tmp_path):
-    (file := tmp_path / "preferences.csv").write_text("F,inf\n")
+    (file := tmp_path / "preferences.csv").write_text("6,inf\n")
     assert 5 in json.loads(run("--preferences", file, "--json")[1])["exemplars"]
 
 
@@ -58,7 +58,7 @@ def test_an_unclear_file_names_the_flags_that_settle_it(run):
     data = "1,0.5\n2,0.7\n3,0.1\n4,0.9"
     code, _, err = run(data=data)
     assert code == 2
-    assert "--columns" in err
+    assert "--skip-columns" in err
     assert run("--columns", "column 2", data=data)[0] == 0
 
 
@@ -98,7 +98,7 @@ def test_advice_has_been_tried(run):
 
 def test_points_in_no_cluster_are_named(run, monkeypatch):
     monkeypatch.setattr("aplab.app.cli.cluster._run", lambda ap: ap.step())
-    assert "In no cluster (6): A, B, C, D, E, F" in run("--preference", -20)[1]
+    assert "In no cluster (6): 1, 2, 3, 4, 5, 6" in run("--preference", -20)[1]
     assert json.loads(run("--preference", -20, "--json")[1])["unassigned"] == [0, 1, 2, 3, 4, 5]
 
 

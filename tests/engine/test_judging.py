@@ -1,6 +1,7 @@
 """Scores and k-means against scikit-learn's, and the advice in a run's display."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +10,6 @@ from sklearn.datasets import load_wine
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from aplab.engine import AffinityPropagation, SimilarityMatrix
-from aplab.engine.display import summary_html
 from aplab.engine.kmeans import improving, restarting
 from aplab.engine.scores import adjusted_rand_index, silhouette, traits
 
@@ -96,7 +96,7 @@ def test_a_display_promises_nothing_about_a_run_with_a_limit_of_its_own():
 
 
 def test_a_display_names_a_dominant_column_as_text():
-    points = POINTS[:40] * (1, 100, 1, 1)
-    html = summary_html(AffinityPropagation(points).run(), points, ["a", "<b>", "c", "d"])
+    table = pd.DataFrame(POINTS[:40] * (1, 100, 1, 1), columns=["a", "<b>", "c", "d"])
+    html = AffinityPropagation(table).run()._repr_html_()
     assert "Column “&lt;b&gt;” has over 99.9%" in html
     assert "With standardized columns" in html

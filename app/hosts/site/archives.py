@@ -22,7 +22,7 @@ UNUSED_STANDARD = re.compile(
     |pickletools|plistlib|poplib|profile|pstats|pydoc|smtplib|socketserver|sqlite3|statistics
     |tarfile|tomllib|trace|unittest|wave|webbrowser|wsgiref|xml/(dom|etree)|xmlrpc)\b
     |email/(_header_value_parser|contentmanager|generator|headerregistry|mime|policy)
-    |encodings/(?!__init__|aliases|ascii|cp1252|cp437|idna|latin_1|.*unicode|utf_)""",
+    |encodings/(?!__init__|aliases|ascii|cp125[0-4]|cp437|idna|latin_1|mac_roman|.*unicode|utf_)""",
     re.VERBOSE,
 )
 UNUSED_IN_WHEELS = re.compile(
