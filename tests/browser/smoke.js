@@ -36,6 +36,7 @@
   const points = Bokeh.documents.at(-1).get_model_by_name("points").get_length();
 
   (await shown("#tab-explore")).click();
+  (await shown("[data-do=explore][data-with*=run]")).click();
   (await shown("[data-do=explore][data-with*=beat]")).click();
   await shown("#panel", "proved by an exact solver");
   const optimum = find(".tally tr:nth-child(2) td:last-child").textContent;

@@ -149,4 +149,4 @@ def test_a_file_on_the_command_line_is_played(visit, start_server, tmp_path):
     file.write_text("0 0\n1 0\n3 0\n7 0\n8 0\n10 0\n")
     lab = visit(start_server(file, "--preference", "-20", "--damping", "0.5").address)
     lab.press("End")
-    expect(lab.caption).to_contain_text("B and E chose themselves")
+    expect(lab.caption).to_contain_text("2 and 5 chose themselves")

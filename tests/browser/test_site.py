@@ -59,7 +59,7 @@ def open_lesson(lab, title):
 
 def expect_optimum(lab, points):
     lab.open_tab("Explore")
-    lab.press("How good is it?")
+    lab.press("How good is it?", "You")
     expect(lab.panel).to_contain_text("proved by an exact solver")
     shown = lab.panel.locator(".net_similarity td").last.inner_text()
     best = optimum(AffinityPropagation(points).problem).net_similarity
