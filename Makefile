@@ -15,7 +15,7 @@ site: $(VENV)/installed
 	$(BIN)/aplab site $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow" $(ARGS)
 
 lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check .

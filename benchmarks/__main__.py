@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.report import print_table
 
-PARTS = ("engine", "page", "site", "classroom", "cli")
+PARTS = ("engine", "page", "site", "notebook", "classroom", "cli")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--quick", action="store_true", help="fewer sizes, repeats and visitors")

@@ -61,6 +61,9 @@ def measure(quick: bool) -> Iterator[Row]:
         work = f"`aplab run` on 800,000 pairs, {iterations} iterations"
         yield Row(work, PAIRS_POINTS, *timed(2 * repeats, ours, theirs), "ms", RIVAL, 2)
         yield Row("Reading 800,000 pairs", PAIRS_POINTS, reading_time(file), target=2000)
+        for count in (30,) if quick else (30, 1000):
+            sheets = [*APLAB, "worksheet", "-o", file.parent, "--count", str(count)]
+            yield Row(f"`aplab worksheet`, {count:,} sheets", 6, *timed(1, sheets))
 
 
 def contenders(file: Path, load: str, damping: float, *options: str) -> tuple[list, list, int]:

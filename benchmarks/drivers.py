@@ -1,6 +1,7 @@
 """The same gestures on our page and on the plain app. Each returns milliseconds to the paint."""
 
 import random
+import re
 import time
 from pathlib import Path
 
@@ -16,16 +17,21 @@ WITHIN_PATIENCE = (
 
 
 class Driver:
+    screen = (1280, 720)
+
     def __init__(self, browser: Browser, server: Server) -> None:
         self.server = server
         self.page = page = browser.new_page(
-            viewport={"width": 1280, "height": 720},
+            viewport={"width": self.screen[0], "height": self.screen[1]},
             reduced_motion="reduce",  # or the easing of one gesture would pass for the next's paint
         )
         page.set_default_timeout(PATIENCE)
         page.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
-        page.goto(server.address, wait_until="commit")
+        self.open()
         self.first_paint = page.wait_for_function("window.stopwatch?.paints[0]").json_value()
+
+    def open(self) -> None:
+        self.page.goto(self.server.address, wait_until="commit")
 
     def downloaded(self) -> float:
         """Megabytes fetched over HTTP."""
@@ -136,6 +142,16 @@ class Ours(Driver):
             self.button("Start").click()
         self.page.get_by_label("Runs finished").wait_for(state="detached")
         return 1000 * (time.perf_counter() - start)
+
+    def judge(self) -> float:
+        """Until the scores, and k-means beside them, are there."""
+        self.open_tab("explore")
+        start = time.perf_counter()
+        self.button("How good is it?").click()
+        self.button("k-means").get_by_text(re.compile(r"\d")).wait_for()
+        milliseconds = 1000 * (time.perf_counter() - start)
+        self.button("Map").click()
+        return milliseconds
 
     def export(self) -> float:
         with self.page.expect_download():

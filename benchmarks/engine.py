@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 import numpy as np
-from sklearn import cluster
+from sklearn import cluster, metrics
 from sklearn.exceptions import ConvergenceWarning
 
 from aplab.engine import (
@@ -19,13 +19,17 @@ from aplab.engine import (
     PreferenceScale,
     Problem,
     SimilarityMatrix,
+    check_step,
     find_preference,
+    messages,
     optimum,
     similarities,
     sweep,
 )
 from aplab.engine.arrays import Floats
+from aplab.engine.kmeans import restarting
 from aplab.engine.notation import counted
+from aplab.engine.scores import silhouette
 from benchmarks.report import Row, print_table
 
 RIVAL = "scikit-learn"
@@ -51,6 +55,9 @@ def measure(quick: bool) -> Iterator[Row]:
     yield from growth(200, 2000)
     for size in (25, 150) if quick else (25, 150, 300):
         yield from unrivalled(size)
+    for size in (150, 2000):
+        yield from judging(size)
+    yield Row("Check a wrong step", 7, *best_times(2, lambda: check_step(reversed_damping)))
     yield from false_convergence(40 if quick else 400)
 
 
@@ -165,6 +172,26 @@ def unrivalled(size: int) -> Iterator[Row]:
         jobs["Exact optimum"] = lambda: optimum(Problem.of(S))
     for work, taken in zip(jobs, best_times(2, *jobs.values()), strict=True):
         yield Row(work, size, taken)
+
+
+def judging(size: int) -> Iterator[Row]:
+    """From the points, as scikit-learn starts."""
+    X = high_dimensional(size, seed=size)
+    labels, means = np.arange(size) % 10, cluster.KMeans(10, n_init=20, random_state=0)
+    jobs: dict[str, tuple[Work, Work]] = {
+        "Silhouette": (
+            lambda: silhouette(SimilarityMatrix.of_points(X), labels, squared=True),
+            lambda: metrics.silhouette_score(X, labels),
+        ),
+        "k-means, 20 starts": (lambda: list(restarting(X, 10, 20)), lambda: means.fit(X)),
+    }
+    for work, pair in jobs.items():
+        yield Row(work, size, *best_times(3, *pair), "ms", RIVAL)
+
+
+def reversed_damping(S: Floats, R: Floats, A: Floats, damping: float) -> tuple[Floats, Floats]:
+    R = (1 - damping) * R + damping * messages.responsibilities(S, A)
+    return R, (1 - damping) * A + damping * messages.availabilities(R)
 
 
 def false_convergence(runs: int, seed: int = 2007) -> Iterator[Row]:

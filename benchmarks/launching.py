@@ -1,7 +1,10 @@
 """Starts a server or a browser on this machine, for tests, benchmarks and pictures."""
 
+import json
+import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -9,7 +12,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 APLAB = [sys.executable, "-m", "aplab.app"]
 SERVE = [*APLAB, "serve", "--no-browser"]
@@ -38,6 +41,39 @@ def launched(command: list[str], *arguments: object, **options: Any) -> Iterator
             yield process
         finally:
             process.kill()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def jupyterlab(folder: Path, source: str, environment: dict[str, str]) -> Iterator[Launched]:
+    """With a notebook of one cell."""
+    cell = {"cell_type": "code", "source": source, "id": "a", "metadata": {}, "outputs": []}
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    notebook = {"cells": [cell | {"execution_count": None}], "metadata": {"kernelspec": kernel}}
+    (folder / "a.ipynb").write_text(json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}))
+    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    env = os.environ | environment | dict.fromkeys(folders, str(folder / "home"))
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+    command += ["--IdentityProvider.token=test", "--LabApp.news_url=None"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command += ["--LabApp.extension_manager=readonly", f"--port={free_port()}"]
+    with launched(command, cwd=folder, env=env, stderr=subprocess.STDOUT) as server:
+        try:
+            yield server
+        finally:
+            server.terminate()  # so that it stops its kernel
+            server.communicate(timeout=60)
+
+
+def run_notebook(page: Page, server: Launched) -> None:
+    page.goto(f"{server.address}lab/tree/a.ipynb?token=test")
+    page.get_by_text("| Idle").wait_for()
+    page.locator(".jp-Cell .cm-content").click()
+    page.keyboard.press("Control+Enter")
 
 
 def file_server(root: object) -> AbstractContextManager[Launched]:

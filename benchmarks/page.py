@@ -123,6 +123,8 @@ def gestures(driver: Driver, size: int, repeats: int) -> Iterator[tuple[str, tup
         if size <= LARGEST_SWEEP:
             driver.rest()
             yield "Re-clusterings in a drag", (driver.reclusterings(), FPS)
+        driver.rest()
+        yield "How good is it?", (driver.judge(), "ms")
         driver.open_tab("data")
         driver.rest()
         yield "Export of assignments", (driver.export(), "ms")

@@ -25,11 +25,14 @@ def samples(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if samples(page)], ids=lambda page: page.name
 )
-def test_python_samples_run_in_order(page, tmp_path, monkeypatch):
+def test_python_samples_run_in_order_and_print_what_they_say(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     namespace = {}
     for sample in samples(page):
         exec(compile(sample, page.name, "exec"), namespace)
+        printed = capsys.readouterr().out
+        for answer in re.findall(r"(?m)^print\(.*  # (.*)", sample):
+            assert [part for part in answer.split("…") if part.strip() not in printed] == []
     assert namespace.keys() > {"__builtins__"}
 
 

@@ -1,6 +1,7 @@
 """The `aplab` command. Each subcommand imports what it needs only once it has been chosen."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
@@ -22,7 +23,11 @@ SUBCOMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words: list[str] = []
+    for word in sys.argv[1:] if argv is None else argv:
+        # argparse would take -1e3 for an option.
+        is_value = words and re.fullmatch(r"--[a-z-]+", words[-1]) and re.match(r"-\.?\d", word)
+        words.append(f"{words.pop()}={word}" if is_value else word)
     if not words or words[0] not in (*SUBCOMMANDS, "-h", "--help", "--version"):
         words.insert(0, "serve")
     parser = argparse.ArgumentParser(

@@ -4,7 +4,6 @@ import argparse
 import csv
 import io
 import math
-import re
 import sys
 from contextlib import nullcontext
 from dataclasses import fields, replace
@@ -20,7 +19,6 @@ METRICS = ("sqeuclidean", "euclidean", "manhattan", "cosine", "correlation", "gr
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
-    parser._negative_number_matcher = re.compile(r"-\.?\d")  # so that -1e3 is a value
     add = parser.add_argument_group("clustering").add_argument
     add("--preference", type=float, metavar="P", help="default: the median similarity")
     add("--preferences", metavar="FILE", help="one preference per point")
@@ -31,6 +29,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kind", choices=("points", "matrix", "pairs", "words"))
     add("--values", choices=("similarity", "distance"), help="what a matrix or pairs hold")
     add("--both-ways", choices=("yes", "no"), help="does a pair listed once link both ways?")
+    add("--ignore-case", choices=("yes", "no"), help="among pairs, are Ayr and AYR one point?")
     add("--columns", type=_labels, metavar="A,B", help="the coordinates")
     add("--name-column", metavar="NAME")
     add("--class-column", metavar="NAME", help="the known classes")

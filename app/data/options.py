@@ -26,6 +26,7 @@ class ReadOptions:
     kind: Kind | None = None
     values: Values | None = None
     both_ways: YesOrNo | None = None  # does a pair that is listed once link in both directions?
+    ignore_case: YesOrNo | None = None  # are “Ayr” and “AYR” one point among pairs?
     columns: tuple[str, ...] | None = None  # the coordinates
     name_column: str | None = None
     class_column: str | None = None

@@ -1,6 +1,7 @@
 """Long work, as a generator of ever better results, so that it can be watched and dropped."""
 
 import logging
+import math
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from time import monotonic
@@ -77,3 +78,10 @@ class Jobs:
 
     def running(self) -> list[Job]:
         return [job for job in self._jobs.values() if job.running]
+
+
+def done_at_once(work: Work) -> Job:
+    job = Job(work)
+    if job.running:
+        job.work(math.inf)
+    return job

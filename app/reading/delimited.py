@@ -30,7 +30,9 @@ _ARFF_ATTRIBUTE = re.compile(r"""\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""
 
 
 def read_text(content: bytes | str, options: ReadOptions, max_points: int) -> Sheet:
-    text, encoding = (content, None) if isinstance(content, str) else _decoded(content, options)
+    text, encoding = (
+        (content, None) if isinstance(content, str) else decoded(content, options.encoding)
+    )
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     for name, mark in _OTHER_FORMATS.items():
         if re.match(mark, text):
@@ -54,17 +56,18 @@ def read_text(content: bytes | str, options: ReadOptions, max_points: int) -> Sh
     return Sheet(partial(_rows, lines, separator), None, (), separator, encoding, comments, lines)
 
 
-def _decoded(content: bytes, options: ReadOptions) -> tuple[str, str]:
+def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the encoding that it was in."""
     from charset_normalizer import from_bytes
 
     # A table of numbers is no prose to be judged by its look, which takes UTF-8 with "−" in it
     # for Windows-1252. With nothing too messy, the first encoding that fits wins.
-    encodings = [options.encoding] if options.encoding else EXCEL_ENCODINGS
+    encodings = [encoding] if encoding else EXCEL_ENCODINGS
     match = from_bytes(
         content, steps=1, chunk_size=1, threshold=float("inf"), cp_isolation=encodings
     ).best()
     if match is None:
-        expected = f"text in {options.encoding}" if options.encoding else "text or a workbook"
+        expected = f"text in {encoding}" if encoding else "text or a workbook"
         raise ReadError(f"This is not {expected}. Save it as CSV UTF-8 or xlsx.")
     return str(match), match.encoding
 

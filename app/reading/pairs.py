@@ -55,7 +55,10 @@ def read_pairs(table: Table, options: ReadOptions, max_points: int) -> Found:
     if not (is_numbered := {*columns[:2]} <= {*table.numeric}):
         gaps[:, :2] = np.transpose([[not text for text in table.texts(c)] for c in columns[:2]])
     table = table.complete(gaps, columns, options, {})
-    names, (i, k) = (_numbered if is_numbered else _named)(table, columns[:2], max_points)
+    if is_numbered:
+        names, (i, k) = _numbered(table, columns[:2], max_points)
+    else:
+        names, (i, k) = _named(table, columns[:2], options, max_points)
     s = table.values[:, columns[2]]
 
     links = np.full((len(names), len(names)), np.nan)
@@ -84,10 +87,6 @@ def read_pairs(table: Table, options: ReadOptions, max_points: int) -> Found:
     if len(one_way):
         ways = "both ways" if options.both_ways == "yes" else "one-way"
         note += f"; {counted(len(one_way), 'pair')} listed once and taken {ways}"
-    plain = {name: normalize("NFKC", name).casefold().rstrip(".") for name in names}
-    last = dict(zip(plain.values(), names, strict=True))
-    if twin := next((name for name in names if last[plain[name]] != name), None):
-        note += f"; “{twin}” and “{last[plain[twin]]}” count as different points"
     return Found(
         dataset, table, note, columns, {"values": values, "both_ways": options.both_ways or "no"}
     )
@@ -132,9 +131,22 @@ def _numbered(table: Table, columns: list[int], max_points: int) -> tuple[tuple[
     return tuple(map(str, ids)), np.searchsorted(ids, numbers)
 
 
-def _named(table: Table, columns: list[int], max_points: int) -> tuple[tuple[str, ...], Indices]:
+def _named(
+    table: Table, columns: list[int], options: ReadOptions, max_points: int
+) -> tuple[tuple[str, ...], Indices]:
     first, second = map(table.texts, columns)
-    index = {name: place for place, name in enumerate(dict.fromkeys(first + second))}
-    check_points(len(index), max_points)
-    ends = [np.fromiter(map(index.__getitem__, names), np.intp) for names in (first, second)]
-    return tuple(index), np.array(ends)
+    names: dict[str, str] = {}  # the first spelling of each
+    same_as = {}
+    for name in dict.fromkeys(first + second):
+        plain = normalize("NFKC", name).casefold().rstrip(".")
+        same_as[name] = names.setdefault(name if options.ignore_case == "no" else plain, name)
+        check_points(len(names), max_points)
+        if same_as[name] != name and options.ignore_case is None:
+            raise NeedsChoice(
+                f"“{same_as[name]}” and “{name}” could be one point or two.",
+                {"They are one": {"ignore_case": "yes"}, "They are two": {"ignore_case": "no"}},
+            )
+    places = {name: place for place, name in enumerate(names.values())}
+    index = {name: places[same] for name, same in same_as.items()}
+    ends = [np.fromiter(map(index.__getitem__, texts), np.intp) for texts in (first, second)]
+    return tuple(places), np.array(ends)

@@ -2,13 +2,13 @@
 
 import csv
 import re
-import unicodedata
+from contextlib import suppress
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from aplab.app.data.limits import MEGABYTE, check_size
 from aplab.app.data.words import unique
+from aplab.app.reading.delimited import decoded
+from aplab.app.reading.labels import tidy
 
 MOST_BYTES = 2 * MEGABYTE
 LONGEST_NAME = 200  # characters; more would not fit at the top of a sheet
@@ -43,12 +43,10 @@ def read_names(path: Path) -> list[str]:
 
 
 def _lines(content: bytes) -> list[str]:
-    # Names are not prose, so nothing is judged by its look: the first encoding that fits wins.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(content, steps=1, chunk_size=1, threshold=2, cp_isolation=encodings).best()
-    if text is None or "\0" in str(text):
-        raise ValueError("It is not plain text. Save it as CSV UTF-8.")
-    return unicodedata.normalize("NFC", str(text)).splitlines(keepends=True)
+    with suppress(ValueError):
+        if "\0" not in (text := decoded(content)[0]):
+            return re.sub(r"(?m)^```.*", "", text).splitlines(keepends=True)
+    raise ValueError("It is not plain text. Save it as CSV UTF-8.")
 
 
 def _names(lines: list[str]) -> list[str]:
@@ -81,11 +79,11 @@ def _in_table(lines: list[str]) -> dict[int, str] | None:
         for row in rows:
             if len(header) == 1:  # so a comma is part of a name
                 row = [", ".join(filter(None, row))]
-            cells = [_tidy(cell) for cell in row] + [""] * len(header)
+            cells = [tidy(cell) for cell in row] + [""] * len(header)
             if any(cells[len(header) :]):
                 raise csv.Error("more cells than headings")
             if any(cells) and cells[: len(header)] != header:
-                names[number] = _tidy(" ".join(cells[column] for column in columns))
+                names[number] = tidy(" ".join(cells[column] for column in columns))
             number = start + rows.line_num + 1
     except csv.Error as error:
         advice = f'A cell that holds {separator!r} goes in quotes: "Lee{separator} Ann".'
@@ -109,7 +107,7 @@ def _in_list(lines: list[str]) -> dict[int, str]:
     for number, line in enumerate(lines, 1):
         if cells := list(filter(None, _split(line)[1])):
             is_quoted = len(cells) == 1 and line.rstrip(SEPARATORS + " \r\n").endswith('"')
-            names[number] = cells[0] if is_quoted else _tidy(line).strip(SEPARATORS + " ")
+            names[number] = cells[0] if is_quoted else tidy(line).strip(SEPARATORS + " ")
             if len(cells) > 2 or (len(cells) == 2 and any(map(NUMBER_OR_EMAIL.fullmatch, cells))):
                 table_rows.append(number)
     if len(table_rows) > len(names) / 2:
@@ -124,8 +122,4 @@ def _split(line: str) -> tuple[str, list[str]]:
     """At the separator that gives the most cells."""
     rows = {s: next(csv.reader([line], delimiter=s, skipinitialspace=True), []) for s in SEPARATORS}
     separator = max(rows, key=lambda s: len(rows[s]))
-    return separator, [_tidy(cell) for cell in rows[separator]]
-
-
-def _tidy(text: str) -> str:
-    return " ".join(text.split())
+    return separator, [tidy(cell) for cell in rows[separator]]

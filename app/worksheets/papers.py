@@ -1,11 +1,8 @@
 """The sheets, the key and the table of answers, as files."""
 
-import csv
-import io
-
 from aplab.app.data.catalog import example
 from aplab.app.data.words import listed
-from aplab.app.features.exports.results import FORMULA_STARTS
+from aplab.app.features.exports.results import as_csv, as_text
 from aplab.app.features.sharing.links import Link
 from aplab.app.features.sharing.scenes import SharedView, cursor_of
 from aplab.app.model.view import Phase, Place, View
@@ -23,7 +20,7 @@ def papers(students: list[str], seed: int, address: str | None) -> dict[str, byt
     return {
         "sheets.html": html("worksheet_sheets", **shared, width=WIDTH, height=HEIGHT).encode(),
         "key.html": html("worksheet_key", **shared, links=links).encode(),
-        "answers.csv": _table(entries, seed).encode("utf-8-sig"),  # the mark is for Excel
+        "answers.csv": _table(entries, seed),
     }
 
 
@@ -34,18 +31,12 @@ def _fragment(sheet: Sheet) -> str:
     return link.at(cursor_of(Place(iteration=1, phase=Phase.RESPONSIBILITY)))
 
 
-def _table(entries: list[tuple[str, Sheet]], seed: int) -> str:
+def _table(entries: list[tuple[str, Sheet]], seed: int) -> bytes:
     rows = [
-        {"sheet": count, "name": _as_text(student), "seed": seed} | _answers(sheet)
+        {"sheet": count, "name": as_text([student])[0], "seed": seed} | _answers(sheet)
         for count, (student, sheet) in enumerate(entries, 1)
     ]
-    text = io.StringIO()
-    csv.writer(text).writerows([rows[0].keys(), *(row.values() for row in rows)])
-    return text.getvalue()
-
-
-def _as_text(name: str) -> str:
-    return f"'{name}" if name.startswith(FORMULA_STARTS) else name
+    return as_csv([rows[0].keys(), *(row.values() for row in rows)])
 
 
 def _answers(sheet: Sheet) -> dict[str, object]:

@@ -85,7 +85,7 @@ interface Hit {
 }
 
 interface PlotView {
-  model: any;
+  model: { renderers: { data_source: any; glyph: any }[]; x_range: any; y_range: any };
 }
 
 declare const Bokeh: { embed: { embed_item(item: object, target: HTMLElement): Promise<{ roots: PlotView[] }> } };

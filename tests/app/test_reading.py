@@ -153,6 +153,15 @@ def test_a_diagonal_is_preferences_unless_it_is_self_similarity():
     np.testing.assert_equal(read(PAIRS + "2 2 -6").dataset.own_preferences, [np.nan, -6, np.nan])
 
 
+def test_names_among_pairs_that_differ_only_in_case_are_asked_about():
+    text = "from,to,km\na,b,1\nB,A,1\na,c,4\nc,a,4\nb,c,9\nC,b,9"
+    with pytest.raises(NeedsChoice, match="“B” and “b” could be one point or two"):
+        read(text)
+    merged = read(text, ignore_case="yes").dataset
+    assert (merged.names, merged.similarity.tolist()) == (("a", "B", "c"), DISTANCES)
+    assert len(read(text, ignore_case="no", both_ways="no").dataset) == 6
+
+
 def test_unlisted_pairs_are_missing_links():
     dataset = read("1 2 -1\n2 1 -2\n2 3 -5\n3 2 -5").dataset
     assert dataset.names == ("1", "2", "3")

@@ -17,10 +17,12 @@ from benchmarks.launching import SCRUB, SERVE, build_site, chromium, file_server
 
 PATIENCE = 30_000
 ON_SITE = os.environ.get("APLAB_HOST") == "site"
+SLOW = ("test_component", "test_faults", "test_keeping", "test_other_browsers", "test_site")
 
 expect.set_options(timeout=PATIENCE)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The site's pass leaves out what is about a server, and what has chosen its host itself."""
 
@@ -30,6 +32,9 @@ def pytest_collection_modifyitems(items):
             return "start_server" not in item.fixturenames
         return not file.startswith(("test_component", "test_network", "test_site", "test_other"))
 
+    for item in items:
+        if item.path.stem in SLOW:
+            item.add_marker("slow")
     if ON_SITE:
         items[:] = filter(is_for_either_host, items)
 

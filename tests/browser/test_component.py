@@ -1,16 +1,13 @@
 """The lab in someone else's Panel app and in JupyterLab, through Panel's own channels."""
 
-import json
-import os
 import re
-import socket
 import subprocess
 import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.launching import launched
+from benchmarks.launching import free_port, jupyterlab, launched, run_notebook
 
 APP = """
 import panel as pn
@@ -32,11 +29,6 @@ page = pn.Column(
 )
 page.servable()
 """
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @pytest.fixture
@@ -93,23 +85,6 @@ def test_under_panel_serve(page, tmp_path, options):
 
 @pytest.mark.parametrize("editor", [{}, {"VSCODE_PID": "1"}], ids=["JupyterLab", "jupyter_bokeh"])
 def test_in_a_notebook(page, tmp_path, editor):
-    cell = {"cell_type": "code", "source": APP, "id": "a", "metadata": {}, "outputs": []}
-    kernel = {"name": "python3", "display_name": "Python 3"}
-    notebook = {"cells": [cell | {"execution_count": None}], "metadata": {"kernelspec": kernel}}
-    (tmp_path / "a.ipynb").write_text(json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}))
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    env = os.environ | editor | dict.fromkeys(folders, str(tmp_path / "home"))
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
-    command += ["--IdentityProvider.token=test", "--LabApp.news_url=None"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    command += ["--LabApp.extension_manager=readonly", f"--port={free_port()}"]
-    with launched(command, cwd=tmp_path, env=env, stderr=subprocess.STDOUT) as server:
-        try:
-            page.goto(f"{server.address}lab/tree/a.ipynb?token=test")
-            page.get_by_text("| Idle").wait_for()
-            page.locator(".jp-Cell .cm-content").click()
-            page.keyboard.press("Control+Enter")
-            assert_linked_both_ways(page)
-        finally:
-            server.terminate()  # so that it stops its kernel
-            server.communicate(timeout=60)
+    with jupyterlab(tmp_path, APP, editor) as server:
+        run_notebook(page, server)
+        assert_linked_both_ways(page)

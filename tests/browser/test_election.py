@@ -61,3 +61,14 @@ def test_on_a_phone_step_is_in_reach_beside_the_arithmetic(visit):
     lab.press("The arithmetic ↓")
     expect(lab.panel.locator(".verdict")).to_be_in_viewport()
     expect(lab.page.get_by_role("button", name="Step", exact=True)).to_be_in_viewport()
+
+
+def test_a_saved_plot_shows_the_preview_that_is_on_screen(lab):
+    lab.open_tab("Data")
+    lab.type("Preference", "-5")
+    expect(lab.caption).to_contain_text("Preview")
+    with lab.page.expect_download() as download:
+        lab.panel.get_by_role("button", name="Plot SVG").dispatch_event("click")
+    svg = download.value.path().read_text(encoding="utf-8")
+    assert "Preview: this run ends in" in svg
+    assert all(colour in svg for colour in lab.drawn("points")["colour"])

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import socket
 import subprocess
 from pathlib import Path
 
@@ -12,9 +11,7 @@ from playwright.sync_api import expect
 MANUAL = Path(__file__).parents[2] / "docs" / "classroom.md"
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+from benchmarks.launching import free_port
 
 
 def iteration(lab):

@@ -61,7 +61,7 @@ def reread(state: State, /, **changes: object) -> None:
     if "sheet" in changes:
         stays = set()
     elif changes.keys() & {"transpose", "encoding"}:
-        stays |= {"values", "both_ways", "skip_rows", "drop_incomplete"}
+        stays |= {"values", "both_ways", "ignore_case", "skip_rows", "drop_incomplete"}
     options = ReadOptions(**{name: getattr(file.asked, name) for name in stays})
     transpose = options.transpose and "kind" not in changes
     _open(state, title, file.content(), _changed(options, {"transpose": transpose} | changes))

@@ -17,7 +17,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 def assignments_csv(dataset: Dataset, ap: AffinityPropagation) -> bytes:
     """One row for each point. Mid-run, its choice may differ from its exemplar, or lack one."""
-    names = _as_text(dataset.names)
+    names = as_text(dataset.names)
     name_of = dict(enumerate(names)) | {NOBODY: ""}
     cluster_of = {exemplar: number for number, exemplar in enumerate(ap.exemplars.tolist(), 1)}
     rows: list[list[object]] = [["name", "exemplar", "cluster", "is_exemplar", "choice"]]
@@ -32,20 +32,20 @@ def assignments_csv(dataset: Dataset, ap: AffinityPropagation) -> bytes:
                 name_of[choice],
             ]
         )
-    return _written(rows)
+    return as_csv(rows)
 
 
 def table_csv(names: Iterable[str], headings: Iterable[str], values: Floats) -> bytes:
-    rows = ([name, *row.tolist()] for name, row in zip(_as_text(names), values, strict=True))
-    return _written(chain([["name", *_as_text(headings)]], rows))
+    rows = ([name, *row.tolist()] for name, row in zip(as_text(names), values, strict=True))
+    return as_csv(chain([["name", *as_text(headings)]], rows))
 
 
 def zipping_matrices(dataset: Dataset, ap: AffinityPropagation, file: IO[bytes]) -> Iterator[None]:
     """S, R and A, with the point in the row and the candidate in the column. Yields each row."""
-    names = _as_text(dataset.names)
+    names = as_text(dataset.names)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for title, matrix in {"S": ap.S, "R": ap.R, "A": ap.A}.items():
-            with _as_csv(archive.open(f"{title}.csv", "w", force_zip64=True)) as text:
+            with _csv_file(archive.open(f"{title}.csv", "w", force_zip64=True)) as text:
                 writer = csv.writer(text)
                 writer.writerow(["", *names])
                 for name, row in zip(names, matrix, strict=True):
@@ -53,17 +53,17 @@ def zipping_matrices(dataset: Dataset, ap: AffinityPropagation, file: IO[bytes])
                     yield
 
 
-def _written(rows: Iterable[Iterable[object]]) -> bytes:
-    with _as_csv(file := io.BytesIO()) as text:
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    with _csv_file(file := io.BytesIO()) as text:
         csv.writer(text).writerows(rows)
         return file.getvalue()
 
 
-def _as_text(names: Iterable[str]) -> list[str]:
+def as_text(names: Iterable[str]) -> list[str]:
     """A leading apostrophe stops a spreadsheet from running a name as a formula."""
     return [f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name for name in names]
 
 
-def _as_csv(file: IO[bytes]) -> io.TextIOWrapper:
+def _csv_file(file: IO[bytes]) -> io.TextIOWrapper:
     # Excel recognises UTF-8 only by its byte-order mark.
     return io.TextIOWrapper(file, encoding="utf-8-sig", newline="", write_through=True)

@@ -15,11 +15,11 @@ from aplab.app.scene.words import caption, status_text
 WIDTH, HEIGHT, LETTERS_IN_LINE = 900, 440, 88
 
 
-def save_picture(state: State, /, kind: Literal["svg", "png"]) -> None:
+def save_picture(state: State, /, kind: Literal["svg", "png"], preview: bool = False) -> None:
     """The browser turns the SVG into a PNG."""
     run, view = state.run, state.view.but(width=WIDTH, height=HEIGHT, window=None)
     frames, iteration = Frames(run, view), run.iteration_at(state.place)
-    moment = Moment(run, view, frames.stage, iteration, state.place.phase)
+    moment = Moment(run, view, frames.stage, iteration, state.place.phase, shows_preview=preview)
     sources = frames.backdrop() | frame(moment)["sources"]
     plain: dict[str, Any] = msgspec.json.decode(as_json(sources))
     svg = html(
@@ -27,7 +27,7 @@ def save_picture(state: State, /, kind: Literal["svg", "png"]) -> None:
         width=WIDTH,
         height=HEIGHT,
         palette=palette,
-        heading=f"Iteration {iteration} · {status_text(moment)}",
+        heading="Preview" if preview else f"Iteration {iteration} · {status_text(moment)}",
         caption=wrap(caption(moment), LETTERS_IN_LINE),
         **{name: _rows(columns) for name, columns in plain.items()},
     )

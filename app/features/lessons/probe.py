@@ -1,10 +1,9 @@
 """A run at the moment that a card shows, ready to be asked for numbers."""
 
-import math
 from dataclasses import dataclass, replace
 
 from aplab.app.model.host import Host
-from aplab.app.model.jobs import Job
+from aplab.app.model.jobs import done_at_once
 from aplab.app.model.optimum import finding_optimum
 from aplab.app.model.prepared import prepare
 from aplab.app.model.run import Run
@@ -64,9 +63,7 @@ class Probe:
 
     @property
     def best(self) -> Clustering:
-        job = Job(finding_optimum(self.run, self.host))
-        if job.running:
-            job.work(math.inf)
+        job = done_at_once(finding_optimum(self.run, self.host))
         if job.error or not job.latest.proved:
             raise ValueError("The best answer could not be found in time. Use fewer points.")
         return from_exemplars(self.run.problem, job.latest.exemplars)

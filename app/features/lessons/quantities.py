@@ -3,7 +3,6 @@
 They are looked up in a table. Nothing from a lesson file is ever evaluated.
 """
 
-import math
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
@@ -11,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from aplab.app.data.numbers import typed_number
 from aplab.app.data.words import listed
-from aplab.app.model.jobs import Job
+from aplab.app.model.jobs import done_at_once
 from aplab.app.model.means import Restarts, finding_means, obstacle
 from aplab.engine import Clustering
 from aplab.engine.notation import number
@@ -60,9 +59,7 @@ def _first_exemplar(probe: Probe) -> int:
 def _means(probe: Probe) -> Restarts:
     if reason := obstacle(probe.run):
         raise ValueError(reason)
-    job = Job(finding_means(probe.run))
-    if job.running:
-        job.work(math.inf)
+    job = done_at_once(finding_means(probe.run))
     restarts: Restarts = job.latest
     return restarts
 

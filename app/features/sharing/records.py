@@ -56,7 +56,9 @@ def file_of(state: State, file: KeptFile | None) -> File | None:
     asked, how = TypeAdapter(tuple[ReadOptions, HowRead]).validate_python((file.asked, file.how))
     if not how.first_rows:  # kept before the reader asked about these, and read as it was then
         settled = replace(how.options, both_ways="no", skip_rows=(), drop_incomplete=True)
-        how = replace(how, options=replace(settled, class_column=settled.class_column or ""))
+        how = replace(
+            how, options=replace(settled, ignore_case="no", class_column=settled.class_column or "")
+        )
     return File(file.digest, file.size, content, asked, how, is_here=False)
 
 

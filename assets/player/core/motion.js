@@ -4,8 +4,6 @@ import { along } from "./stage.js";
 
 const LONGEST = 1000; // ms
 const NO_PULSES = { x: [], y: [], size: [], colour: [] };
-/** @type {Record<string, string>} */
-const COLOURS = { responsibility: "#b34d00", availability: "#1668c7" };
 /** @type {Record<string, string[]>} */
 const EASED = {
   responsibility: ["width", "alpha", "head"],
@@ -43,7 +41,7 @@ export class Motion {
         stage.handOver(name, between(before[name], stage.columns[name], columns, share));
       }
       const kind = kinds[Math.floor(t * kinds.length)];
-      if (kind) stage.draw({ pulses: pulses(stage.columns[kind], COLOURS[kind], (t * kinds.length) % 1) });
+      if (kind) stage.draw({ pulses: pulses(stage.columns[kind], stage.colourOf(kind), (t * kinds.length) % 1) });
     };
     advance();
   }

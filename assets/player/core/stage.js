@@ -28,6 +28,11 @@ export class Stage {
     for (const { data_source } of this.view.model.renderers) this.sources.set(data_source.name, data_source);
   }
 
+  /** @param {string} name @returns {string} */
+  colourOf(name) {
+    return this.view?.model.renderers.find(({ data_source }) => data_source.name === name)?.glyph.line_color.value;
+  }
+
   // The stage that would fill the element at its type size.
   measure() {
     const unit = parseFloat(getComputedStyle(this.element).fontSize) / USUAL_TYPE_SIZE;

@@ -35,6 +35,8 @@ export function share(lab) {
     if (label !== button.textContent) setTimeout(() => (button.textContent = label), 2000);
   };
 
+  lab.actions.picture = ({ dataset }) => lab.command("save_picture", { kind: dataset.kind, preview: !!lab.preview });
+
   lab.on("picture", async ({ filename, svg }) => {
     if (filename.endsWith(".svg")) return download(filename, new Blob([svg]));
     const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
