@@ -14,12 +14,14 @@ from numpy.typing import ArrayLike
 
 from aplab.app.data import fitted
 from aplab.app.data.dataset import Dataset, column_names
+from aplab.app.data.globe import is_headed_as_places
 from aplab.app.data.limits import PAGE_POINTS
 from aplab.app.data.settings import Settings, Similarities, with_preferences
-from aplab.app.data.words import unique
+from aplab.app.data.words import listed, unique
 from aplab.app.hosts.panel.lab import Lab
 from aplab.app.model.setup import Setup, Source
-from aplab.app.reading.labels import tidy
+from aplab.app.reading.labels import CLASS, is_label, tidy
+from aplab.app.reading.numbers import are_whole
 from aplab.engine.checks import (
     checked_damping,
     checked_points,
@@ -29,6 +31,7 @@ from aplab.engine.checks import (
 from aplab.engine.similarity import Metric, similarities
 
 Table = ArrayLike | pd.DataFrame
+Labels = Iterable[object] | str | None
 
 
 def show(
@@ -36,10 +39,10 @@ def show(
     *,
     similarity: Table | None = None,
     names: Iterable[object] | None = None,
-    labels: Iterable[object] | str | None = None,
+    labels: Labels = None,
     preference: ArrayLike | None = None,
     damping: float = Settings.damping,
-    metric: Metric = Settings.metric,
+    metric: Metric | None = None,
     standardize: bool = False,
     like: fitted.Model | None = None,
 ) -> Lab:
@@ -52,7 +55,7 @@ def show(
     default the median similarity. `like` is a fitted scikit-learn `AffinityPropagation`, whose
     settings are used instead.
     """
-    settings = Settings(damping=checked_damping(damping), metric=metric, standardize=standardize)
+    settings = Settings(None, checked_damping(damping), metric or Settings.metric, standardize)
     if like is not None:
         if preference is not None or settings != Settings():
             raise ValueError(
@@ -63,7 +66,15 @@ def show(
         example = Setup.of_example(Source.opening())
         setup = replace(_setup(example.dataset, settings, preference), source=example.source)
     else:
-        setup = _setup(_dataset(points, similarity, names, labels), settings, preference)
+        points, labels, note = _without_labels(points, labels)
+        dataset = _dataset(points, similarity, names, labels)
+        if not (metric or standardize) and is_headed_as_places(dataset):
+            settings, note = (
+                replace(settings, metric="great-circle"),
+                f"{note} Places on the globe.",
+            )
+        dataset = replace(dataset, note=f"{dataset.note} {note}".strip())
+        setup = _setup(dataset, settings, preference)
     lab = Lab(setup, sizing_mode="stretch_width")
     if like is not None:
         lab.session.state.look(tab="data")  # where the verdict is
@@ -96,7 +107,7 @@ def _setup_like(
     points: Table | None,
     similarity: Table | None,
     names: Iterable[object] | None,
-    labels: Iterable[object] | str | None,
+    labels: Labels,
 ) -> Setup:
     fitted.check_fitted(model)
     if model.affinity == "precomputed" and similarity is None:
@@ -117,11 +128,31 @@ def _setup_like(
     return replace(setup, dataset=replace(setup.dataset, note=note))
 
 
+def _without_labels(points: Table | None, labels: Labels) -> tuple[Table | None, Labels, str]:
+    """As in a file, whole numbers under a heading such as `id` or `class` are no coordinates."""
+    if not isinstance(points, pd.DataFrame):
+        return points, labels, ""
+    numeric = points.select_dtypes("number", exclude="timedelta")
+    given = labels if isinstance(labels, str) else None
+    found = [
+        heading
+        for heading, values in numeric.items()
+        if heading != given
+        and is_label(str(heading))
+        and are_whole(values.to_numpy(np.float64, na_value=np.nan))
+    ]
+    if not 0 < len(found) < len(numeric.columns):
+        return points, labels, ""
+    if labels is None and (classes := [name for name in found if CLASS.fullmatch(str(name))]):
+        labels = numeric[classes[0]]
+    return points.drop(columns=found), labels, f"Not coordinates: {listed(map(str, found))}."
+
+
 def _dataset(
     points: Table | None,
     similarity: Table | None,
     names: Iterable[object] | None,
-    labels: Iterable[object] | str | None,
+    labels: Labels,
 ) -> Dataset:
     table = similarity if points is None else points
     if table is None or (points is not None and similarity is not None):

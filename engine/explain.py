@@ -69,7 +69,7 @@ class Message(Explanation):
         return [
             formula,
             f"{name} = {named}",
-            f"{' ' * len(name)} = {numbers} = {self.number(self.raw)}",
+            " = ".join([" " * len(name), *dict.fromkeys([numbers, self.number(self.raw)])]),
             f"damped: {self.damping_sum} = {self.number(self.value)}",
         ]
 

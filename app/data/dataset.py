@@ -75,8 +75,10 @@ class Dataset:
 
     def lettered(self) -> "Dataset":
         """As older links and kept data have a file: no rows or classes, and letters for numbers."""
-        items = zip(self.names, letter_names(len(self)), self.rows, strict=False)
-        names = tuple(letter if name == str(row) else name for name, letter, row in items)
+        counts = (tuple(map(str, range(first, first + len(self)))) for first in (0, 1))
+        numbers = self.names if self.points is not None and self.names in counts else self.rows
+        items = zip(self.names, letter_names(len(self)), numbers, strict=False)
+        names = tuple(letter if name == str(number) else name for name, letter, number in items)
         return replace(self, names=names, classes=(), rows=()) if self.rows else self
 
     def preferences_or_nan(self) -> Floats:

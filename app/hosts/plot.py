@@ -81,5 +81,7 @@ def _layers() -> list[tuple[str, Any]]:
         ("labels", Text(**words)),
         ("rings", Scatter(size="size", fill_color=None, line_color="colour", line_width="width")),
         ("tags", Text(**words, **backing)),
+        ("centres", Scatter(marker="x", size="size", line_color="white", line_width=8)),
+        ("centres", Scatter(marker="x", size="size", line_color=palette.INK, line_width=4)),
         ("lit", Scatter(size="size", fill_color="#facc15", fill_alpha=0.4, line_color=None)),
     ]

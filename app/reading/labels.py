@@ -20,3 +20,8 @@ _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 def tidy(text: str) -> str:
     """One line, safe to print, with accents stored in one way so that equal names match."""
     return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)).split())
+
+
+def is_label(heading: str) -> bool:
+    """Would whole numbers under this heading name or class the rows, and not measure them?"""
+    return any(kind.fullmatch(heading) for kind in (ID, NAME, CLASS))

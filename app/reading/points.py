@@ -10,7 +10,7 @@ from aplab.app.data.globe import is_headed_as_places
 from aplab.app.data.options import ReadOptions
 from aplab.app.data.words import listed
 from aplab.app.reading.labels import AXIS, CLASS, NAME, PREFERENCE, STATISTIC, TOTAL
-from aplab.app.reading.numbers import are_whole, counts_rows
+from aplab.app.reading.numbers import are_whole
 from aplab.app.reading.table import Found, Table
 from aplab.engine.checks import LARGEST_COORDINATE
 from aplab.engine.notation import counted
@@ -65,7 +65,7 @@ def _roles(table: Table, options: ReadOptions) -> tuple[list[int], dict[str, int
     names = [c for c in tried if c not in classes and kinds[c] > 0.7 * len(table)]
     classes += [c for c in tried if c not in numeric and c not in names and kinds[c] > 1]
     if options.name_column is None:
-        name = next((c for c in names if not counts_rows(table.values[:, c])), None)
+        name = next(iter(names), None)
     if options.class_column is None:
         known = next(iter(classes), None)
     if options.columns is None:
@@ -102,8 +102,12 @@ def _ask_about_codes(table: Table, columns: list[int], has_classes: bool) -> Non
             answers[f"Use {codes[0]} as the known class"] = {"class_column": codes[0]}
         answers[f"Leave out {which}"] = {"skip_columns": doubtful}
         answers[f"Cluster by {which} too"] = {"skip_columns": ()}
-        what = " or ".join(["ids"] * bool(ids) + ["classes"] * bool(codes))
-        raise NeedsChoice(f"The whole numbers in {which} could be {what}.", answers)
+        what = " or ".join(
+            ["ids"] * bool(ids) + ["codes" if has_classes else "classes"] * bool(codes)
+        )
+        raise NeedsChoice(
+            f"The whole numbers in {which} could be {what}, not measurements.", answers
+        )
 
 
 def _without_summaries(table: Table) -> Table:

@@ -113,7 +113,9 @@ def _read(
     )
     numeric = tuple(map(table.label, table.numeric))
     how = HowRead(options, table.labels, numeric, sheet.siblings, first_rows)
-    return Reading(replace(found.dataset, title=title, note=_note(found)), how, found)
+    return Reading(
+        replace(found.dataset, title=title, note=_note(found, options.transpose)), how, found
+    )
 
 
 def _decide_kind(table: Table, options: ReadOptions) -> Kind:
@@ -146,9 +148,11 @@ def _decide_kind(table: Table, options: ReadOptions) -> Kind:
     raise NeedsChoice(message, answers)
 
 
-def _note(found: Found) -> str:
+def _note(found: Found, is_transposed: bool) -> str:
     table, sheet = found.table, found.table.sheet
     roles = {what: found.decided.get(option) for option, what in ROLES.items()}
+    if is_transposed:
+        roles = {"headings": roles["names"]}
     note = f"Read {found.note}" + "".join(f"; {what} from {c}" for what, c in roles.items() if c)
     used = {*map(table.label, found.columns), *roles.values()}
     if unused := [label for label in table.labels if label not in used]:

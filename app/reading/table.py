@@ -17,7 +17,7 @@ from aplab.app.data.limits import check_cells
 from aplab.app.data.numbers import Decimal
 from aplab.app.data.options import ReadOptions
 from aplab.app.data.words import listed, unique
-from aplab.app.reading.labels import CLASS, ID, NAME, tidy
+from aplab.app.reading.labels import is_label, tidy
 from aplab.app.reading.layout import Layout
 from aplab.app.reading.numbers import are_whole, is_missing, is_number, number_parser
 from aplab.app.reading.sheet import Row, Sheet
@@ -73,7 +73,7 @@ class Table:
     def is_headed_as_label(self, column: int) -> bool:
         heading = self.headings[column]
         is_index = column == 0 and bool(self.layout.header) and not heading
-        is_headed = is_index or any(kind.fullmatch(heading) for kind in (ID, NAME, CLASS))
+        is_headed = is_index or is_label(heading)
         return is_headed and are_whole(self.values[:, column])
 
     def items(self, name: int | None, known: int | None, own: int | None, **values: Any) -> Dataset:

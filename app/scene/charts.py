@@ -18,6 +18,7 @@ from .names import short_names
 from .palette import INK
 
 MOST_RUNNERS, MOST_VERTICES = 30, 8000
+LETTER = 0.04  # of the timeline on a phone
 WINDOW = 100  # iterations in view where a whole run would be a blur
 
 
@@ -62,13 +63,16 @@ def changes(run: Run) -> Markup:
     """Above the timeline: the largest change, and a mark wherever the exemplars change."""
     told, records = run.derived(story) if run.finished else None, run.history.records
     marks: list[tuple[int, str, str, int]] = []
+    taken = -1.0  # of the timeline, by the labels so far
     for iteration in told.elections if told and len(told.elections) <= FEW_ELECTIONS else ():
         gained = np.flatnonzero(records[iteration].is_exemplar > records[iteration - 1].is_exemplar)
         names = [short_names(run.dataset.names)[k] for k in gained[:4].tolist()]
         colour = run.colours.of(gained)[gained[0]] if len(gained) == 1 else INK
         label = " ".join(names)
-        has_room = not told or not marks or told.spots[iteration] - told.spots[marks[-1][0]] > 0.025
-        marks.append((iteration, label if len(label) < 4 and has_room else "", colour, len(gained)))
+        middle, half = told.spots[iteration] if told else 0, LETTER * len(label) / 2
+        if has_room := len(label) < 4 and middle - half > taken:
+            taken = middle + half
+        marks.append((iteration, label if has_room else "", colour, len(gained)))
     spots = told.spots if told else np.linspace(0, 1, run.last + 1)
     chart = lines([log_changes(run)], 1, spots[1:])
     return html("changes", path=chart.paths[0], marks=marks, story=told)

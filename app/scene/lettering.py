@@ -58,7 +58,9 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[st
     inside, beside, placing = _names(moment, singled_out, ways.curves[ways.is_selected].tolist())
     heeds_arrows = tags and (roles or len(xy) <= NAMED_BESIDE_UP_TO)
     places = _placed(moment, placing, ways if heeds_arrows else None, [tag[0] for tag in tags])
-    placed = zip(places, tags, strict=True)
+    if not roles and None in places:  # a share is no use without those that beat it
+        places = places[: places.index(None)]
+    placed = zip(places, tags, strict=False)
     beside = beside + [(*at, text, colour, TEXT_SIZE) for at, (_, text, colour) in placed if at]
     return {"labels": inside, "tags": table(TEXT_COLUMNS, beside)}
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aplab.engine.arrays import Floats
+from aplab.engine.arrays import Flags, Floats
 
 from .stage import Stage
 
@@ -10,6 +10,7 @@ TEXT_SIZE = 13
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 OUTWARDS = SIDES / np.hypot(*SIDES.T)[:, None]
 GRAZE = 25  # square pixels that a text may cover unnoticed
+MISLEADING, FEW_POINTS = 2000, 40  # in a crowd, every place is near some other point
 ALONG_A_CURVE = np.array([((1 - t) ** 2, 2 * t * (1 - t), t**2) for t in np.linspace(0, 1, 13)])
 
 Spot = tuple[float, float]
@@ -18,6 +19,8 @@ Spot = tuple[float, float]
 class Placing:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
+        few = stage.xy.tolist() if len(stage.xy) <= FEW_POINTS else []
+        self._points = {(x, y): point for point, (x, y) in enumerate(few)}
         self._taken = np.empty((0, 5))  # left, bottom, right, top, and how bad it is to cover
 
     def avoid(self, centres: Floats, reach: Floats | float, weight: float = 1) -> None:
@@ -31,13 +34,23 @@ class Placing:
         """The freest side of a spot. Without room a text gets none, unless it is essential."""
         half = np.array([3.9 * letters + 1, TEXT_SIZE / 2 + 0.5])
         places = spot + SIDES * half + OUTWARDS * gap
-        places = places.clip(half, np.maximum(half, self._stage.size - half))
+        places = places.clip(half + 3, np.maximum(half, self._stage.size - half - 3))
         (x, y), (left, bottom, right, top, weight) = places.T[:, :, None], self._taken.T
         across = np.minimum(x + half[0], right) - np.maximum(x - half[0], left)
         up = np.minimum(y + half[1], top) - np.maximum(y - half[1], bottom)
         covered = (np.maximum(across, 0) * np.maximum(up, 0)) @ weight
+        covered += MISLEADING * self._is_nearer_to_another(spot, places, half)
         if covered.min() > GRAZE and not is_essential:
             return None
         place = places[covered.argmin()]
         self.avoid(place[None], half, weight=30)
         return round(float(place[0]), 1), round(float(place[1]), 1)
+
+    def _is_nearer_to_another(self, spot: Spot, places: Floats, half: Floats) -> Flags | bool:
+        """If the spot is a point: would a text in each place seem to belong to a neighbour?"""
+        if (own := self._points.get(spot)) is None:
+            return False
+        outside = np.maximum(np.abs(places[:, None] - self._stage.xy) - half, 0)
+        distances = np.hypot(outside[..., 0], outside[..., 1])
+        is_nearer: Flags = distances.min(axis=1) < distances[:, own] - 1
+        return is_nearer

@@ -23,8 +23,8 @@ def status_text(moment: Moment) -> str:
     naive = moment.run.settings.naive_stop
     return {
         Status.READY: "Ready",
-        Status.NO_EXEMPLARS_YET: "Running · no exemplars yet",
-        Status.RUNNING: f"Running · {exemplars} so far",
+        Status.NO_EXEMPLARS_YET: "No exemplars yet",
+        Status.RUNNING: f"{exemplars} so far",
         Status.OSCILLATING: "Oscillating",
         Status.CONVERGED: f"{'Naive stop' if naive else '✓ Converged'} · {exemplars}",
         Status.DID_NOT_CONVERGE: "Did not converge",

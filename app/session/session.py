@@ -11,12 +11,14 @@ from aplab.app.model.jobs import Job
 from aplab.app.model.setup import Setup
 from aplab.app.model.state import NotHere, Notice, State
 from aplab.app.scene.markup import html
+from aplab.app.scene.stage import table
 
 from .messages import Arrival, Message, checked, in_words
 from .publisher import Publisher, Update
 
 REPORT_EVERY = 0.12  # seconds between a job's progress reports
 TURNS_PER_JOB = 4  # while there are frames to make, jobs get one turn in so many
+NO_CENTRES = table(("x", "y", "size"), [])
 NOT_SHOWN = Notice("That could not be shown, so the page went back one step.", True)
 
 log = logging.getLogger("aplab")
@@ -97,7 +99,7 @@ class Session:
 
     def render(self) -> dict[str, object]:
         """All that does not change from frame to frame."""
-        page: dict[str, object] = {"panel": html("hidden_tab")}
+        page: dict[str, object] = {"panel": html("hidden_tab"), "centres": NO_CENTRES}
         for feature in self._present():
             page |= feature.render(self.state) if feature.render else {}
             if feature.tab and feature.tab[0] == self.state.view.tab:

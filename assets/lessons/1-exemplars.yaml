@@ -61,13 +61,11 @@ cards:
     text: |
       Click a point to make it an exemplar, and again to undo that. The others join the most
       similar exemplar.
-
-      The sentence under the plot keeps the score.
     ask:
       kind: goal
       prompt: Reach the best possible net similarity, {best_net}.
       goal: [picks_net = best_net]
-      meter: "Your exemplars: {picks}."
+      meter: "Your exemplars: {picks}. Their score: {picks_net}."
       hint: Take one from each group, and choose the one in its middle.
       solution: {picks: best}
       then: |

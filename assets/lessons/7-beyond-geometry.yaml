@@ -106,7 +106,7 @@ cards:
     run: {example: unequal}
     show: {iteration: end, explore: kmeans, highlight: [panel]}
     text: |
-      **k-means** is told how many clusters to make. It guesses {clusters} centres, then moves each
+      **k-means** is told how many clusters to make. It guesses {clusters} centres (×), then moves each
       to the average of its nearest points, again and again.
 
       Luck matters: its squared distances add up to {kmeans_best} from the best start, and to
@@ -114,7 +114,7 @@ cards:
     claims: [kmeans_worst > kmeans_best]
     ask:
       kind: choice
-      prompt: Which could k-means not cluster at all?
+      prompt: An average needs numbers. Which of this lesson’s data could k-means not cluster at all?
       hide: false
       options:
         - text: The pictures and the genes

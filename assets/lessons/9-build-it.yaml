@@ -12,7 +12,7 @@ cards:
     text: |
       Your goal: `r(i,k) = s(i,k) − max over k′≠k of [a(i,k′) + s(i,k′)]`
 
-      Row `i` is the point and column `k` the candidate. You can check this half by itself.
+      Row `i` is the point and column `k` the candidate. Hint: np.delete(offers, k) leaves one offer out.
 
   - title: Add the availabilities
     show: {tab: lessons}

@@ -31,6 +31,8 @@ def check_step(step: Step) -> Report:
             except Failure as failure:
                 return Report(failure=str(failure), arguments=given)
             right_R, right_A, undamped_R = _right(*given)
+            if np.allclose([A, R], [right_R, right_A], rtol=0, atol=tolerance(S)):
+                return Report(failure="step returns A before R. End it with “return R, A”.")
             record.append((S, *given[1:3], R.copy(), A.copy(), undamped_R))
             wrong = list(_wrong_cells(probe, iteration, given, (R, A), (right_R, right_A)))
             for cell in wrong:

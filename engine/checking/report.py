@@ -60,10 +60,9 @@ class Report:
         name = f"{cell.matrix}[{cell.i}, {cell.k}]"
         where = f"Test problem: {cell.problem}, damping {cell.right.damping}."
         formula, _, *arithmetic = cell.right.lines()
-        # Its list of operands is easier to read with the indices in brackets.
-        operands = replace(cell.right, names=[f"[{index}]" for index in cell.right.names]).lines()[
-            1
-        ]
+        other = "k′" if cell.matrix == "R" else "i′"
+        numbered = replace(cell.right, names=[f"{other}={index}:" for index in cell.right.names])
+        operands = numbered.lines()[1]
         told = [
             Paragraph(
                 "wrong", f"Iteration {cell.iteration}: your {name} is {theirs}, not {right}."
@@ -74,7 +73,8 @@ class Report:
         if not self.made:
             return [*told, Paragraph("text", "None of the usual mistakes gives your numbers.")]
         what = KINDS[cell.matrix] if self.unexplained or self.unwritten else "numbers"
-        told.append(Paragraph("text", f"This gives exactly your {what}:"))
+        these = "these mistakes" if self.made[1:] else "this mistake"
+        told.append(Paragraph("text", f"Your {what} are exactly what code with {these} gives:"))
         told += [Paragraph("mistake", f"Mistake: {made.name}. {made.advice}") for made in self.made]
         for matrix in self.unexplained:
             told.append(Paragraph("text", f"Something else is wrong with the {KINDS[matrix]}."))

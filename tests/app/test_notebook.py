@@ -196,3 +196,14 @@ def test_it_says_whether_scikit_learn_stopped_too_early(preference, is_early):
 
 def test_a_model_of_other_data_is_not_passed_off_as_this_run():
     assert "clusters differ" in show(WINE[::-1], like=fit(WINE)).session.state.dataset.note
+
+
+def test_a_dataframes_ids_classes_and_places_are_taken_as_a_files_are():
+    places = {"lat": [-18, -14, 51, 49], "lon": [178, -172, 0, 2]}
+    table = pd.DataFrame({"Unnamed: 0": range(4), **places, "class": [1, 1, 2, 2]})
+    state = show(table).session.state
+    assert (state.dataset.columns, state.dataset.classes) == (("lat", "lon"), tuple("1122"))
+    assert state.settings.metric == "great-circle"
+    assert "Unnamed: 0 and class" in state.dataset.note
+    assert show(table, metric="sqeuclidean").session.state.settings.metric == "sqeuclidean"
+    assert show(table.to_numpy()).session.state.dataset.values.shape == (4, 4)

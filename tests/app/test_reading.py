@@ -438,3 +438,9 @@ def test_an_answer_that_leads_nowhere_is_not_offered():
     with pytest.raises(NeedsChoice) as asked:
         read("name,x,y\nA,1.5,NA\nB,NA,2.5\nC,3.5,4.5\nD,5.5,6.5")
     assert list(asked.value.answers) == ["Leave out 2 incomplete rows"]
+
+
+def test_a_saved_index_names_the_points_and_old_links_still_find_their_letters():
+    dataset = read(",x,y\n0,0.5,1\n1,1.5,2\n2,7.5,3").dataset
+    assert (dataset.names, dataset.rows) == (("0", "1", "2"), (2, 3, 4))
+    assert dataset.lettered().names == ("A", "B", "C")

@@ -150,6 +150,14 @@ def test_the_script_repeats_each_metric(new_visitor, repeat, metric):
     repeat(new_visitor(Setup(Dataset("", letter_names(20), points), settings)), exemplars=False)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_script_waits_for_a_cluster_of_two_to_settle_its_tie(new_visitor, repeat, seed):
+    centres = np.repeat([[0, 0], [80, 0], [0, 130], [150, 150]], [4, 3, 3, 2], axis=0)
+    points = centres + np.random.default_rng(seed).normal(0, 8, centres.shape)
+    settings = Settings(metric="euclidean")
+    repeat(new_visitor(Setup(Dataset("", letter_names(12), points), settings)), exemplars=False)
+
+
 def test_the_script_repeats_missing_links(new_visitor, repeat):
     rng = np.random.default_rng(0)
     S = np.where(rng.random((15, 15)) < 0.4, -np.inf, -rng.random((15, 15)))

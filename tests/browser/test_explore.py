@@ -121,3 +121,15 @@ def test_switching_to_scikit_learns_stopping_rule(lab):
     expect(lab.status).to_contain_text("Naive stop")
     lab.type("Damping", "0.95")
     expect(lab.page.locator(".advice").get_by_text("too early")).to_be_visible()
+
+
+def test_the_centres_of_k_means_are_on_the_stage_while_it_is_open(lab):
+    crosses = "Bokeh.documents.at(-1).get_model_by_name('centres').get_length()"
+    lab.open_tab("Explore")
+    lab.press("How good is it?", "k-means")
+    lab.page.wait_for_function(f"{crosses} == 3")
+    expect(lab.panel).to_contain_text("Of 100 random starts")
+    first_group = lab.drawn("points")["x"][:7]
+    assert abs(min(lab.drawn("centres")["x"]) - sum(first_group) / 7) < 0.2
+    lab.open_tab("Why?")
+    lab.page.wait_for_function(f"{crosses} == 0")

@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-MANUAL = Path(__file__).parents[2] / "docs" / "classroom.md"
-
-
 from benchmarks.launching import free_port
+
+MANUAL = Path(__file__).parents[2] / "docs" / "classroom.md"
 
 
 def iteration(lab):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from aplab.app.cli import main
-from aplab.engine import check_step
+from aplab.engine import check_step, messages
 
 NAMES = {
     "includes_k": "the max includes k",
@@ -215,7 +215,7 @@ def test_real_aliasing_is_found():
     [
         lambda R, A: (R * 1.01, A),
         lambda R, A: (R.T, A.T),
-        lambda R, A: (A, R),
+        lambda R, A: (A, 2 * R),
         lambda R, A: (R + np.eye(len(R)), A),
         lambda R, A: (R + (len(R) == 4), A),  # in the last probe alone
     ],
@@ -308,3 +308,11 @@ def test_a_file_that_cannot_be_read_is_bad_input(tmp_path, capsys):
     (file := tmp_path / "mine.py").write_text(START, "utf-16")
     assert main(["check", str(file)]) == main(["check", str(tmp_path / "absent.py")]) == 2
     assert "Save it as UTF-8" in capsys.readouterr().err
+
+
+def test_matrices_returned_in_the_wrong_order_are_named():
+    def step(S, R, A, damping):
+        R = damping * R + (1 - damping) * messages.responsibilities(S, A)
+        return damping * A + (1 - damping) * messages.availabilities(R), R
+
+    assert "returns A before R" in str(check_step(step))

@@ -133,8 +133,11 @@ def _open(
         dataset = reading.dataset
         settings = Settings(damping=state.settings.damping, metric=dataset.metric)
         setup = Setup(*with_preferences(dataset, settings, dataset.own_preferences))
+    place = state.place
     with remember(state):
         state.start_over(replace(setup, file=file).as_own())
+    if earlier:
+        state.go_to(place)
     forget_file(state)
 
 

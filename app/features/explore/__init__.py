@@ -9,7 +9,7 @@ from aplab.app.model.state import State
 from aplab.app.model.view import ExploreTool
 from aplab.app.scene.markup import html
 
-from . import clusters, commands, compare, curve, landscape, members, quality, resuming
+from . import clusters, commands, compare, curve, kmeans, landscape, members, quality, resuming
 
 JOB = "explore"  # shared by the tools, so that leaving one stops its work
 
@@ -48,8 +48,8 @@ def _tab(state: State) -> str:
     return html("explore_tab", tools=TOOLS, opens=opens, chosen=chosen, content=content)
 
 
-def _render(state: State) -> dict[str, str]:
-    return resuming.remembered(state) | members.class_key(state)
+def _render(state: State) -> dict[str, object]:
+    return {**resuming.remembered(state), **members.class_key(state), **kmeans.centres(state)}
 
 
 CURVE = Feature(reconcile=curve.count_clusters, render=curve.render, reveals_results=True)

@@ -34,7 +34,7 @@ def view(state: State) -> str:
         "run": summary and summary.clustering.net_similarity,
         "beat": from_exemplars(run.problem, picks).net_similarity if picks else None,
         "medoids": max(restarts.latest.values) if restarts and restarts.latest else None,
-        "kmeans": kmeans.net_similarity(summary, state.jobs.get("kmeans")),
+        "kmeans": kmeans.net_similarity(state),
         "refine": refined and refined.clustering.net_similarity,
     }
     return html(

@@ -10,6 +10,7 @@ from aplab.app.data.globe import globe_order
 from aplab.app.data.settings import Settings
 from aplab.app.model.downloads import File
 from aplab.engine import AffinityPropagation
+from aplab.engine.convergence import NAIVE_LIMIT, NAIVE_WINDOW
 from aplab.engine.decision import NOBODY, from_exemplars
 from aplab.engine.similarity import EARTH_RADIUS
 from aplab.engine.sizes import links
@@ -18,6 +19,9 @@ from .original import Original, reading_steps
 from .results import table_csv
 
 LEAST_DAMPING = 0.5
+TIE_PATIENCE = (
+    4  # scikit-learn's noise is far smaller than our tie-break, and slower to settle a tie
+)
 NAME = "affinity_propagation"
 
 IMPORTS = {  # by what needs them
@@ -64,13 +68,14 @@ def sklearn_snippet(
             f"X = table.iloc[:, {columns}].to_numpy(float)",
         ]
     steps += _similarities(dataset, settings, end)
+    patience = TIE_PATIENCE * end.iteration
     script = SCRIPT.format(
         imports=_imports(steps),
         steps="\n".join(steps),
         preference=preference,
         damping=end.damping,
-        patience=15 if settings.naive_stop else end.iteration,
-        limit=max(200, 3 * end.iteration),
+        patience=NAIVE_WINDOW if settings.naive_stop else patience,
+        limit=NAIVE_LIMIT if settings.naive_stop else 3 * patience,
         remark="" if settings.naive_stop else "  # its default of 15 can stop too early",
     ).encode()
     if not files:

@@ -79,18 +79,17 @@ class Exercise:
             concealed=is_concealed,
         )
 
-    @property
-    def needs(self) -> set[str]:
-        """The optional parts of the page that the card uses, before or after its answer."""
+    def needs(self, show: Show) -> set[str]:
+        """The optional parts of the page that the card uses. Only the panel may come or go."""
         if self.card.editor:  # the rest would explain the equations, not the student's messages
             return {"editor", "timeline", "caption"}
         shows = [self.show(is_answered) for is_answered in (False, True)]
-        named: set[str] = {name for show in shows for name in show.highlight}
+        named: set[str] = {name for each in shows for name in each.highlight}
         named |= self.goal.solution.run.model_fields_set if self.goal else set()
         uses = {
             "preference": "preference" in named,
             "damping": "damping" in named,
-            "panel": any(s.tab != "lessons" or s.matrix or s.explore for s in shows),
+            "panel": show.tab != "lessons" or show.matrix or show.explore,
             "timeline": named & {"playback", "timeline", "status"},
             "drag": self.goal and self.goal.solution.move,
             "caption": self.card.seconds is None,

@@ -9,6 +9,7 @@ from .probe import Probe
 from .quantities import QUANTITIES, measured, written
 
 MARKED = re.compile(r"\*\*(.+?)\*\*|`(.+?)`")
+FORMULA_END = re.compile(r"`([^`]+)`([.,:?]?)")  # its punctuation must not wrap to a line alone
 QUOTED = re.compile(r"(?P<operator>[−+×] )?\{(?P<reference> *[A-Za-z][^{}]*)\}")
 
 
@@ -21,7 +22,7 @@ def inline(probe: Probe, text: str) -> Markup:
     def filled(plain: str) -> Markup:
         return escape(QUOTED.sub(lambda match: _quoted(probe, match), plain))
 
-    parts = MARKED.split(" ".join(text.split()))
+    parts = MARKED.split(FORMULA_END.sub(r"`\1\2`", " ".join(text.split())))
     forms = (Markup("{}"), Markup("<b>{}</b>"), Markup('<span class="math">{}</span>'))
     return Markup().join(forms[n % 3].format(filled(part)) for n, part in enumerate(parts) if part)
 

@@ -38,6 +38,7 @@ export class Lab {
     Object.assign(root, { lab: this }); // for tests and the browser's console
     root.classList.toggle("owns-page", this.ownsPage);
     this.on("goto", (place) => this.player.put(place));
+    this.on("centres", (centres) => this.stage.draw({ centres }));
     this.on("download", ({ filename, content }) => download(filename, new Blob([fromBase64(content)])));
   }
 

@@ -34,6 +34,10 @@ export function editor(lab) {
 
   lab.actions.run = async () => {
     if (isRunning || !field) return;
+    if (!field.value.trim()) {
+      field.value = field.defaultValue;
+      return keep();
+    }
     const card = lab.find(".lesson").dataset.step;
     isRunning = true;
     show();
@@ -79,7 +83,10 @@ function indent(field, { key, shiftKey, isComposing }) {
   const lineStart = value.slice(0, start).lastIndexOf("\n") + 1;
   const before = value.slice(lineStart, start);
   const type = (/** @type {string} */ text) => document.execCommand("insertText", false, text); // which can be undone
-  if (key === "Enter" && !isComposing) return type(`\n${before.match(/^\s*/)}${/: *$/.test(before) ? INDENT : ""}`);
+  if (key === "Enter" && !isComposing) {
+    requestAnimationFrame(() => (field.scrollLeft = 0)); // or the indentation stays out of sight
+    return type(`\n${before.match(/^\s*/)}${/: *$/.test(before) ? INDENT : ""}`);
+  }
   if (key !== "Tab") return false;
   if (start === end && !shiftKey) return type(INDENT);
   const lines = value.slice(lineStart, end);

@@ -102,6 +102,7 @@ export function pointer(lab) {
     hovering = { target: target.closest("[data-matrix]") ?? target, clientX, clientY, pointerType };
     if (press?.hit?.kind === "points" && player.outline.movable && player.outline.tool !== "erase") {
       const [across, down] = [Math.abs(clientX - press.clientX), Math.abs(clientY - press.clientY)];
+      press.isHeld ||= !scrollY && clientY > press.clientY + 2; // there is nothing above to scroll to
       const mayScroll = pointerType === "touch" && !press.isHeld && getComputedStyle(canvas).touchAction !== "none";
       press.isDrag ||= mayScroll ? across > Math.max(down, 2 * DRAG_AFTER) : Math.hypot(across, down) > DRAG_AFTER;
       if (press.isDrag) drag(stage.locate(event));

@@ -30,7 +30,7 @@ export function tour(lab) {
   root.addEventListener("animationend", ({ animationName }) => {
     if (animationName === "countdown") lab.find(".lesson-next").click();
   });
-  const showHold = () => lab.find("[data-act=hold]")?.setAttribute("aria-pressed", root.matches(".holding"));
+  const showHold = () => lab.find("[data-act=hold]")?.replaceChildren(root.matches(".holding") ? "Go on" : "Wait");
   lab.actions.hold = () => {
     root.classList.toggle("holding");
     showHold();
