@@ -89,7 +89,7 @@ def _names(
     placing = Placing(moment.stage)
     if len(xy) <= 300:  # a denser crowd has no gaps to find
         placing.avoid(xy, 0.85 * moment.reach[:, None])
-    placing.avoid_curves(np.reshape(selected, (-1, 3, 2)))
+    placing.avoid_curves(np.reshape(selected, (-1, 3, 2)), weight=10)
     named = list(dict.fromkeys([*singled_out, *leading, *range(len(names) * everyone)]))
     size, inside = max(10.5, radius * 1.2), []
     lettered = _uncovered(moment, named if everyone else leading, size) if is_short else []
@@ -98,7 +98,7 @@ def _names(
     beside: list[TextRow] = []
     for i in [i for i in named if i not in lettered]:
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
-        text = f"◆ {names[i]}" if i in moment.colours else names[i]
+        text = f"◆ {names[i]}" if everyone and i in moment.colours else names[i]
         if at := placing.beside(tuple(xy[i]), moment.reach[i] + 3, len(text), is_essential):
             beside.append((*at, text, moment.colours.get(i, INK), TEXT_SIZE))
     return table(TEXT_COLUMNS, inside), beside, placing

@@ -11,6 +11,7 @@ SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-
 OUTWARDS = SIDES / np.hypot(*SIDES.T)[:, None]
 GRAZE = 25  # square pixels that a text may cover unnoticed
 MISLEADING, FEW_POINTS = 2000, 40  # in a crowd, every place is near some other point
+FARTHER = 300
 ALONG_A_CURVE = np.array([((1 - t) ** 2, 2 * t * (1 - t), t**2) for t in np.linspace(0, 1, 13)])
 
 Spot = tuple[float, float]
@@ -27,18 +28,21 @@ class Placing:
         boxes = centres - reach, centres + reach, np.full((len(centres), 1), weight)
         self._taken = np.concatenate([self._taken, np.concatenate(boxes, axis=1)])
 
-    def avoid_curves(self, curves: Floats) -> None:
-        self.avoid((ALONG_A_CURVE @ curves).reshape(-1, 2), 5)
+    def avoid_curves(self, curves: Floats, weight: float = 1) -> None:
+        self.avoid((ALONG_A_CURVE @ curves).reshape(-1, 2), 5, weight)
 
     def beside(self, spot: Spot, gap: float, letters: int, is_essential: bool) -> Spot | None:
         """The freest side of a spot. Without room a text gets none, unless it is essential."""
         half = np.array([3.9 * letters + 1, TEXT_SIZE / 2 + 0.5])
         places = spot + SIDES * half + OUTWARDS * gap
+        if is_essential:  # it may stand a line farther off
+            places = np.concatenate([places, places[:2] + SIDES[:2] * TEXT_SIZE])
         places = places.clip(half + 3, np.maximum(half, self._stage.size - half - 3))
         (x, y), (left, bottom, right, top, weight) = places.T[:, :, None], self._taken.T
         across = np.minimum(x + half[0], right) - np.maximum(x - half[0], left)
         up = np.minimum(y + half[1], top) - np.maximum(y - half[1], bottom)
         covered = (np.maximum(across, 0) * np.maximum(up, 0)) @ weight
+        covered[len(SIDES) :] += FARTHER
         covered += MISLEADING * self._is_nearer_to_another(spot, places, half)
         if covered.min() > GRAZE and not is_essential:
             return None

@@ -114,7 +114,7 @@ cards:
     claims: [kmeans_worst > kmeans_best]
     ask:
       kind: choice
-      prompt: An average needs numbers. Which of this lesson’s data could k-means not cluster at all?
+      prompt: Which of this lesson’s data have no average, and so no k-means?
       hide: false
       options:
         - text: The pictures and the genes

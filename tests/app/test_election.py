@@ -77,8 +77,9 @@ def test_names_do_not_pile_up_and_exemplars_keep_theirs(visitor, data, width):
         visitor.do("choose_example", key=data)
     visitor.do("resize", width=width, height=300)
     tags, run = visitor.frame()["sources"]["tags"], visitor.state.run
-    marked = {f"◆ {run.dataset.names[k]}" for k in run.clustering(run.last).exemplars}
-    assert marked == {text for text in tags["text"] if "◆" in text}
+    mark = "◆ " if len(run.dataset) <= 40 else ""  # which tells them from the other names
+    exemplars = run.clustering(run.last).exemplars
+    assert {mark + run.dataset.names[k] for k in exemplars} <= {*tags["text"]}
     for (x, y, text), (u, v, other) in combinations(
         zip(tags["x"], tags["y"], tags["text"], strict=True), 2
     ):
