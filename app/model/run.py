@@ -17,7 +17,7 @@ from aplab.engine.explain import Explainer
 from aplab.engine.notation import number, significant
 
 from .colours import ClusterColours
-from .prepared import PreparedData
+from .prepared import PreparedData, is_small
 from .view import Phase, Place, View
 
 SNAPSHOT_BYTES = 2 * 10**6  # enough for the whole of a small run, which then needs no replay
@@ -96,7 +96,8 @@ class Run:
             has_room = self._snapshots.currsize < self._snapshots.maxsize / 2
             if has_room or self.awaited - 1 <= iteration <= self.awaited:
                 self._snapshots[iteration] = snapshot
-            if monotonic() > deadline or (iteration == self.awaited and deadline < math.inf):
+            is_awaited = iteration == self.awaited and not is_small(self.dataset)  # or just finish
+            if monotonic() > deadline or (is_awaited and deadline < math.inf):
                 return
 
     def reach(self, iteration: int, deadline: float = math.inf) -> Snapshot | None:

@@ -12,7 +12,7 @@ from .moment import Moment
 from .palette import AVAILABILITY, INK, RESPONSIBILITY_TEXT
 from .placing import TEXT_SIZE, Placing, Spot
 from .roles import Role
-from .routes import RELATED, Routes
+from .routes import RELATED
 from .stage import LEGIBLE, Columns, table
 from .steady import exemplars, steady
 
@@ -57,7 +57,8 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[st
     singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
     inside, beside, placing = _names(moment, singled_out, ways.curves[ways.is_selected].tolist())
     heeds_arrows = tags and (roles or len(xy) <= NAMED_BESIDE_UP_TO)
-    places = _placed(moment, placing, ways if heeds_arrows else None, [tag[0] for tag in tags])
+    bold = ways.curves[ways.emphasis >= RELATED].tobytes() if heeds_arrows else b""
+    places = _placed(moment, placing, bold, [tag[0] for tag in tags])
     if not roles and None in places:  # a share is no use without those that beat it
         places = places[: places.index(None)]
     placed = zip(places, tags, strict=False)
@@ -66,12 +67,9 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[st
 
 
 @steady(exemplars)
-def _placed(
-    moment: Moment, names: Placing, ways: Routes | None, needs: list[Need]
-) -> list[Spot | None]:
+def _placed(moment: Moment, names: Placing, curves: bytes, needs: list[Need]) -> list[Spot | None]:
     placing = copy(names)
-    if ways:
-        placing.avoid_curves(ways.curves[ways.emphasis >= RELATED])
+    placing.avoid_curves(np.frombuffer(curves).reshape(-1, 3, 2))
     return [placing.beside(*need) for need in needs]
 
 

@@ -52,8 +52,10 @@ class Publisher:
         """How many iterations the viewer can play before a frame is missing."""
         if self.owes_picture:
             return 0
-        ahead = self.wanted[0] // len(Phase) - self._state.place.iteration if self.wanted else -1
-        return ahead if ahead >= 0 else UNHURRIED
+        run, cursor = self._state.run, self._state.place.iteration
+        if self.wanted and (ahead := self.wanted[0] // len(Phase) - cursor) >= 0:
+            return ahead
+        return max(run.last - cursor, 1) if self.is_computing else UNHURRIED
 
     def want(self, generation: int, positions: list[int]) -> None:
         if generation == self.generation:

@@ -83,3 +83,25 @@ def test_a_slider_gives_the_same_frame_with_or_without_a_replay(new_visitor):
         visitor.do("set_damping", damping=0.8)
         frames.append(visitor.frame(9, Phase.RESPONSIBILITY))
     assert frames[0] == frames[1]
+
+
+def test_a_run_that_the_viewer_is_about_to_overtake_is_urgent():
+    session = Session(page_features(), Setup.of_example(Source("groups", 400)))
+    session.state.place = Place(iteration=3)
+    session.handle(Message(do="set_damping", arguments={"damping": 0.9}))
+    while "frames" not in session.work(-math.inf):
+        assert session.lead == 0
+    assert (session.is_busy, session.state.run.finished, session.lead) == (True, False, 1)
+
+
+def test_a_click_where_a_large_run_is_paused_replays_at_most_one_iteration():
+    session = Session(page_features(), Setup.of_example(Source("groups", 900)))
+    run = session.state.run
+    run.advance()
+    session.handle(Message(paused=True, place=Place(iteration=21)))
+    while session.is_busy:
+        session.work(math.inf)
+    assert run.history.checkpoint_before(20).iteration == 20
+    assert (
+        run.snapshot(21).R == run.prepared.similarities.start_run(run.settings).seek(21).R
+    ).all()

@@ -113,14 +113,17 @@ def test_presenter_mode_does_not_shrink_the_plot_or_clip_the_panel(lab):
     assert lab.panel.evaluate("e => e.scrollHeight <= e.clientHeight")
 
 
-def test_a_finger_drags_a_point_upwards_after_resting_on_it(visit):
+@pytest.mark.parametrize(
+    ("way", "rest"), [(1, 1000), (-1, 0)], ids=["up after a rest", "down at once"]
+)
+def test_a_finger_drags_a_point(visit, way, rest):
     lab = visit(**PHONE)
     (x, y), browser = lab.point(9), lab.page.context.new_cdp_session(lab.page)
     for kind, up in [("Start", 0), *(("Move", up) for up in range(20, 81, 20)), ("End", None)]:
-        points = [] if up is None else [{"x": x, "y": y - up}]
+        points = [] if up is None else [{"x": x, "y": y - way * up}]
         browser.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         if kind == "Start":
-            lab.page.wait_for_timeout(1000)
+            lab.page.wait_for_timeout(rest)
     lab.page.wait_for_timeout(300)
     lab.settle()
-    assert lab.point(9)[1] == pytest.approx(y - 80, abs=2)
+    assert lab.point(9)[1] == pytest.approx(y - way * 80, abs=2)

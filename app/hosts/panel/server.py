@@ -123,6 +123,7 @@ def serve(
     room = Classroom(home, site, library, megabytes)
     return_freed_matrices()
     gc.freeze()  # the libraries stay for good, so the collector need not keep visiting them
+    gc.set_threshold(50_000)  # frames make many small objects, and next to no cycles
     sys.setswitchinterval(0.001)  # the event loop waits this long for a busy thread, many times
     for stop in (signal.SIGINT, signal.SIGTERM):
         # An ordinary exit would wait for threads whose work nobody wants any more.
