@@ -110,11 +110,12 @@ class Ours(Driver):
     def reclusterings(self) -> float:
         """Paints a second while a point is dragged about."""
         x, y = self.grab(0)
+        before = self.page.evaluate("stopwatch.paints.length")
         for step in range(90):
             self.page.mouse.move(x + 2 * step, y - step)
-        paints = self.page.evaluate("stopwatch.paints.slice(-31)")
+        paints = self.page.evaluate(f"stopwatch.paints.slice({before})")
         self.page.mouse.up()
-        return 30_000 / (paints[-1] - paints[0])
+        return 1000 * (len(paints) - 1) / (paints[-1] - paints[0])
 
     def slide(self, step: int) -> float:
         return self._set("[data-do=slide_preference]", step)

@@ -31,8 +31,8 @@ def rows(content):
 
 def test_assignments_keep_formulas_as_text():
     ap = start_run(LINE, Settings(preference=-20))
-    assert {row[1] for row in rows(assignments_csv(LINE, ap))[1:]} == {""}
-    table = rows(assignments_csv(LINE, ap.run()))
+    assert {row[1] for row in rows(assignments_csv(LINE, ap.clustering(), ap.choices))[1:]} == {""}
+    table = rows(assignments_csv(LINE, ap.run().clustering(), ap.choices))
     assert table[1][:2] == ["'=1+1", "'@home"]
     assert table[4][:2] == ["Köln", "a,b"]
 

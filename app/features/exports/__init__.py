@@ -1,5 +1,6 @@
 """Taking results out: tables, pictures, a script and the offline handout."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import BytesIO
@@ -29,23 +30,30 @@ def save(state: State, /, what: Literal["assignments", "matrices", "snippet"]) -
     is_early = what == "assignments" and not len(run.clustering(iteration).exemplars)
     original = _original(state.setup) if what == "snippet" else None
 
-    def written() -> Iterator[File | None]:
+    def assignments() -> Iterator[File | None]:
+        """Every iteration's choices are on record, so this needs no replay."""
+        while is_early and not run.finished:
+            run.advance(-math.inf)
+            yield None
+        at = run.last if is_early else iteration
+        table = assignments_csv(run.dataset, run.clustering(at), run.history.records[at].choices)
+        yield f"assignments-{at}.csv", table
+
+    def replayed() -> Iterator[File | None]:
         ap = run.twin()
-        while not ap.finished and (what == "snippet" or is_early or ap.iteration < iteration):
+        while not ap.finished and (what == "snippet" or ap.iteration < iteration):
             ap.step()
             yield None
-        if what == "assignments":
-            yield f"assignments-{ap.iteration}.csv", assignments_csv(run.dataset, ap)
-        elif what == "matrices":
-            file = BytesIO()
-            for _ in zipping_matrices(run.dataset, ap, file):
-                host.admit_text(file.tell())
-                yield None
-            yield f"matrices-{iteration}.zip", file.getvalue()
-        else:
+        if what == "snippet":
             yield sklearn_snippet(run.dataset, run.settings, ap, original)
+            return
+        file = BytesIO()
+        for _ in zipping_matrices(run.dataset, ap, file):
+            host.admit_text(file.tell())
+            yield None
+        yield f"matrices-{iteration}.zip", file.getvalue()
 
-    prepare(state, written)
+    prepare(state, assignments if what == "assignments" else replayed)
     if is_early:
         state.notice = Notice(
             "There are no clusters at this iteration, so these are the final ones."

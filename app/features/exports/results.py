@@ -8,20 +8,22 @@ from itertools import chain
 from typing import IO
 
 from aplab.app.data.dataset import Dataset
-from aplab.engine import AffinityPropagation
-from aplab.engine.arrays import Floats
+from aplab.engine import AffinityPropagation, Clustering
+from aplab.engine.arrays import Floats, Indices
 from aplab.engine.decision import NOBODY
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def assignments_csv(dataset: Dataset, ap: AffinityPropagation) -> bytes:
+def assignments_csv(dataset: Dataset, clustering: Clustering, choices: Indices) -> bytes:
     """One row for each point. Mid-run, its choice may differ from its exemplar, or lack one."""
     names = as_text(dataset.names)
     name_of = dict(enumerate(names)) | {NOBODY: ""}
-    cluster_of = {exemplar: number for number, exemplar in enumerate(ap.exemplars.tolist(), 1)}
+    cluster_of = {
+        exemplar: number for number, exemplar in enumerate(clustering.exemplars.tolist(), 1)
+    }
     rows: list[list[object]] = [["name", "exemplar", "cluster", "is_exemplar", "choice"]]
-    for point, (label, choice) in enumerate(zip(ap.labels, ap.choices, strict=True)):
+    for point, (label, choice) in enumerate(zip(clustering.labels, choices, strict=True)):
         is_exemplar = "yes" if label == point else "no"
         rows.append(
             [

@@ -37,15 +37,15 @@ def default_megabytes() -> int:
     return min(2000, max(limit - 1000, limit // 3))
 
 
-def return_freed_matrices() -> None:
+def tune_the_heap() -> None:
     """One heap for all threads, so that what one visitor frees can serve the next.
 
-    It keeps some room in hand, or every iteration of a large run would fetch its arrays afresh
-    from the system, which takes longer than the arithmetic.
+    Large arrays go straight back to the system. Smaller ones stay at hand, since fetching them
+    afresh in every iteration takes longer than the arithmetic.
     """
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold, most_heaps = -1, -3, -8
-        for option, value in (mmap_threshold, 16), (trim_threshold, 32):
+        for option, value in (mmap_threshold, 4), (trim_threshold, 16):
             ctypes.CDLL(None).mallopt(option, value * MEGABYTE)
         ctypes.CDLL(None).mallopt(most_heaps, 1)
 

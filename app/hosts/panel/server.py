@@ -28,7 +28,7 @@ from aplab.assets import FOLDER
 
 from . import handlers
 from .addresses import Site
-from .budget import FULL, Budget, Visit, return_freed_matrices
+from .budget import FULL, Budget, Visit, tune_the_heap
 from .conversation import Conversation
 from .gate import Gate
 from .inbox import PIECE
@@ -121,7 +121,7 @@ def serve(
     for library_log in ("bokeh", "tornado.access", "tornado.general"):
         logging.getLogger(library_log).setLevel(logging.CRITICAL)  # the terminal shows the address
     room = Classroom(home, site, library, megabytes)
-    return_freed_matrices()
+    tune_the_heap()
     gc.freeze()  # the libraries stay for good, so the collector need not keep visiting them
     gc.set_threshold(50_000)  # frames make many small objects, and next to no cycles
     sys.setswitchinterval(0.001)  # the event loop waits this long for a busy thread, many times
