@@ -56,6 +56,7 @@ def test_a_student_reaches_a_shared_laptop_at_the_address_it_prints(machines, st
         page.goto(address)
         assert not page.evaluate("isSecureContext")  # so some of the browser's tools are missing
         page.get_by_label("Data set").select_option("moons")
+        page.locator(".lab:not(.empty, .asking, .waiting)").wait_for()
         page.get_by_role("button", name="End", exact=True).click()
         expect(page.get_by_role("status")).to_contain_text("Converged")
         page.wait_for_function("location.hash.includes('end')")
