@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import zlib
+from pathlib import Path
 
 import pytest
 
@@ -75,6 +76,8 @@ def test_a_site_has_every_notice_and_is_the_same_each_time(packages, tmp_path):
     notices = (tmp_path / "first" / "LICENSES.txt").read_text(encoding="utf-8").lower()
     wheels = [wheel.replace("-", "_").replace("==", "-") for wheel in runtime.WHEELS]
     assert [name for name in (*wheels, *runtime.PACKAGES, "bokehjs") if name not in notices] == []
+    for own in ("LICENSE", "assets/data/CREDITS.md"):
+        assert (Path(__file__).parents[2] / own).read_text("utf-8").lower() in notices
 
 
 def test_the_recording_of_a_large_run_is_cut_to_size():

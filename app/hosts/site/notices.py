@@ -3,11 +3,9 @@
 import re
 import sysconfig
 from collections.abc import Iterator
-from importlib.metadata import distribution
+from importlib.metadata import distributions
 from pathlib import Path
 from zipfile import ZipFile
-
-from aplab.assets import FOLDER
 
 from .runtime import PACKAGES
 
@@ -28,15 +26,15 @@ def notices(packages: Path, wheels: list[Path]) -> bytes:
 
 
 def _all(packages: Path, wheels: list[Path]) -> Iterator[tuple[str, str]]:
-    yield "Example data", (FOLDER / "data" / "CREDITS.md").read_text("utf-8")
     yield f"Pyodide {PACKAGES['pyodide']}", PYODIDE
     python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
     yield "Python", python.read_text("utf-8") if python.exists() else PYTHON
     yield f"highs {PACKAGES['highs']}", (packages / "highs" / "LICENSE").read_text("utf-8")
-    bokeh = distribution("bokeh")
-    for file in bokeh.files or ():
-        if LICENCE_FILE.search(file.as_posix()):
-            yield f"BokehJS {bokeh.version}", file.read_text("utf-8")
+    for name, package in (("Affinity Lab", "aplab"), ("BokehJS", "bokeh")):
+        for installed in distributions(name=package):
+            for file in installed.files or ():
+                if LICENCE_FILE.search(file.as_posix()):
+                    yield f"{name} {installed.version}: {file.name}", file.read_text("utf-8")
     for wheel in wheels:
         with ZipFile(wheel) as archive:
             for name in filter(LICENCE_FILE.search, archive.namelist()):
