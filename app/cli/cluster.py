@@ -40,7 +40,8 @@ def main(args: argparse.Namespace) -> int:
 
     if args.clusters is not None and args.preference is not None:
         raise ValueError("--clusters searches for the preference, so leave out --preference.")
-    dataset, settings = inputs.load(args, max_points=MAX_POINTS, max_bytes=None)
+    setup = inputs.load(args, max_points=MAX_POINTS, max_bytes=None)
+    dataset, settings = setup.dataset, setup.settings
     similarities = Similarities(dataset, settings)
     if args.clusters is not None:
         if (preference := _search(similarities, settings, args.clusters)) is None:

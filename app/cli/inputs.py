@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from aplab.app.data.dataset import Dataset
     from aplab.app.data.errors import Answer
-    from aplab.app.data.settings import Settings
+    from aplab.app.model.setup import Setup
 
 METRICS = ("sqeuclidean", "euclidean", "manhattan", "cosine", "correlation", "great-circle")
 
@@ -45,13 +44,18 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load(
-    args: argparse.Namespace, *, max_points: int, max_bytes: int | None
-) -> "tuple[Dataset, Settings]":
+    args: argparse.Namespace, *, max_points: int, max_bytes: int | None, with_file: bool = False
+) -> "Setup":
     """The file, or without one the default example, under the settings asked for."""
     from aplab.app.data.settings import Settings, with_preferences
+    from aplab.app.model.setup import Setup, Source
     from aplab.app.reading import read_preferences
 
-    dataset = _dataset(args, max_points, max_bytes)
+    if args.file is None:
+        setup = Setup.of_example(Source.opening())
+    else:
+        setup = _read(args, max_points, max_bytes, with_file)
+    dataset = setup.dataset
     own = dataset.own_preferences
     if args.preferences:
         content = _content(args.preferences, max_bytes)
@@ -66,16 +70,17 @@ def load(
     if args.standardize and args.metric == "great-circle":
         raise ValueError("Latitudes and longitudes cannot be standardized.")
     asked = {name: getattr(args, name) for name in ("preference", "damping", "metric")}
-    return dataset, replace(settings, **{k: v for k, v in asked.items() if v is not None})
+    settings = replace(settings, **{k: v for k, v in asked.items() if v is not None})
+    return replace(setup, dataset=dataset, settings=settings)
 
 
-def _dataset(args: argparse.Namespace, max_points: int, max_bytes: int | None) -> "Dataset":
+def _read(
+    args: argparse.Namespace, max_points: int, max_bytes: int | None, with_file: bool
+) -> "Setup":
+    from aplab.app.data.settings import Settings
+    from aplab.app.model.setup import File, Setup
     from aplab.app.reading import NeedsChoice, ReadOptions, read_dataset
 
-    if args.file is None:
-        from aplab.app.data.catalog import EXAMPLES, example
-
-        return example("groups", seed=EXAMPLES["groups"].opening_seed)
     options = ReadOptions(
         **{field.name: getattr(args, field.name) for field in fields(ReadOptions)}
     )
@@ -85,7 +90,8 @@ def _dataset(args: argparse.Namespace, max_points: int, max_bytes: int | None) -
     except NeedsChoice as question:
         lines = (f"  {_flags_for(answer)}: {label}" for label, answer in question.answers.items())
         raise ValueError("\n".join([str(question), *lines])) from None
-    return reading.dataset
+    file = File.of(content, options, reading.how) if with_file else None
+    return Setup(reading.dataset, Settings(), file=file)
 
 
 def _flags_for(answer: "Answer") -> str:

@@ -37,21 +37,20 @@ def main(args: argparse.Namespace) -> int:
     from aplab.app.hosts.panel.budget import default_megabytes
     from aplab.app.hosts.panel.server import serve
 
-    library, home = Library(args.lessons), page_setup(args)
     listen = args.listen or (EVERYWHERE if args.share else LOOPBACK)
     site = Site(args.port, listen, args.public_url, args.share)
+    # The file may hold columns that were left out on purpose, so nobody else gets to see it.
+    library, home = Library(args.lessons), page_setup(args, with_file=site.is_private)
     megabytes = default_megabytes() if args.memory is None else args.memory
     serve(home, site, library, open_browser=not args.no_browser, megabytes=megabytes)
     return 0
 
 
-def page_setup(args: argparse.Namespace) -> "Setup":
+def page_setup(args: argparse.Namespace, *, with_file: bool = False) -> "Setup":
     """What the data arguments ask for, within the page's limits."""
     from aplab.app.data.limits import PAGE_BYTES, PAGE_POINTS
-    from aplab.app.model.setup import Setup, Source
 
-    dataset, settings = inputs.load(args, max_points=PAGE_POINTS, max_bytes=PAGE_BYTES)
-    return Setup(dataset, settings, None if args.file else Source.opening())
+    return inputs.load(args, max_points=PAGE_POINTS, max_bytes=PAGE_BYTES, with_file=with_file)
 
 
 def _port(text: str) -> int:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from aplab.app.data.catalog import EXAMPLES, example
@@ -37,6 +38,10 @@ class File:
     asked: ReadOptions
     how: HowRead
     is_here: bool = True  # if not, `content` has to ask the browser
+
+    @classmethod
+    def of(cls, content: bytes, asked: ReadOptions, how: HowRead) -> "File":
+        return cls(sha256(content).hexdigest()[:16], len(content), lambda: content, asked, how)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from aplab.app.cli import main
 from aplab.app.data.catalog import example
 from aplab.app.data.settings import Settings
+from aplab.app.model.setup import Setup
 from aplab.engine import AffinityPropagation
 
 LINE = [0, 1, 3, 7, 8, 10]
@@ -117,7 +118,7 @@ def test_running_out_of_memory_is_said_in_words(run, monkeypatch):
 
 def test_json_has_names_rows_note_and_scores(run, monkeypatch):
     iris = replace(example("iris"), rows=tuple(range(2, 152)))
-    monkeypatch.setattr("aplab.app.cli.inputs.load", lambda *_, **__: (iris, Settings(-50)))
+    monkeypatch.setattr("aplab.app.cli.inputs.load", lambda *_, **__: Setup(iris, Settings(-50)))
     answer = json.loads(run("--json")[1])
     assert (answer["names"], answer["rows"], answer["note"]) == (
         [*iris.names],

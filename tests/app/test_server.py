@@ -257,3 +257,26 @@ def test_a_mistake_at_the_start_is_explained(private, capsys, tmp_path):
     ]:
         assert main(["serve", "--no-browser", "--port", str(private.port), *arguments]) == 2
         assert explanation in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("sharing", "sees_file"),
+    [
+        ((), True),
+        (("--share", "--listen", "127.0.0.1"), False),
+        (("--listen", "127.0.0.2"), False),
+        (("--public-url", "http://example.edu/"), False),
+    ],
+)
+def test_only_a_private_server_shows_the_columns_left_out(tmp_path, sharing, sees_file):
+    (file := tmp_path / "class.csv").write_text(
+        "name,x,mail\nAl,0.5,al@secret\nBo,1.5,bo@secret\nCy,7.5,cy@secret\n"
+    )
+
+    async def data_tab(server):
+        return str(await do(await server.socket(), "open_tab", tab="data"))
+
+    with serving(file, *sharing) as server:
+        shown = run(data_tab(server))
+    assert "3 points" in shown
+    assert ("al@secret" in shown) == sees_file

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import zipfile
 from pathlib import Path
 
@@ -130,6 +131,28 @@ def test_a_workbook_is_shown_as_a_table_whose_roles_can_be_changed(lab):
     expect(lab.panel.get_by_label("Role of visited")).to_have_value("")
     lab.choose("Role of density", "left out")
     assert len(lab.drawn("points")["x"]) == 5
+
+
+@pytest.mark.skipif(os.environ.get("APLAB_HOST") == "site", reason="a site is public")
+def test_a_served_files_roles_can_be_changed_and_outlast_reloads(visit, start_server, tmp_path):
+    rows = (f"p{n},{n}.5,{n % 3}.25,{n * n}.5" for n in range(8))
+    (file := tmp_path / "own.csv").write_text("\n".join(["name,a,b,c", *rows]))
+    lab = visit(start_server(file).address)
+
+    def reload():
+        lab.page.wait_for_function("location.hash")
+        lab.page.reload()
+        lab.settle()
+
+    lab.open_tab("Data")
+    reload()
+    lab.choose("Role of c", "left out")
+    expect(lab.panel).to_contain_text("coordinates from a and b;")
+    reload()
+    lab.press("Undo")
+    lab.choose("Role of a", "left out")
+    expect(lab.panel).to_contain_text("coordinates from b and c;")
+    assert b"read_csv('own.csv'" in downloaded(lab, "scikit-learn snippet")
 
 
 def test_words_transposed_tables_and_other_encodings(lab):

@@ -1,7 +1,6 @@
 """Commands that bring a visitor's own file in. The reader is imported only when one comes."""
 
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -125,8 +124,7 @@ def _open(
         question = Question(title, content, options, earlier, choice.with_traceback(None))
         state.part(Upload).question = question
         return
-    asked = earlier.asked if earlier else options
-    file = File(sha256(content).hexdigest()[:16], len(content), lambda: content, asked, reading.how)
+    file = File.of(content, earlier.asked if earlier else options, reading.how)
     if earlier and earlier == state.setup.file:
         setup = _with_edits(state, _read(title, content, earlier.how.options), reading)
     else:

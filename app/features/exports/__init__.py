@@ -62,7 +62,7 @@ def save(state: State, /, what: Literal["assignments", "matrices", "snippet"]) -
 
 def _original(setup: Setup) -> Original | None:
     with suppress(ValueError):  # the browser may no longer have it
-        if setup.file and setup.title != PASTED:
+        if setup.file and setup.title not in (PASTED, "-"):
             return Original(setup.file.content(), setup.file.how.options)
     return None
 

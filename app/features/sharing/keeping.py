@@ -86,7 +86,7 @@ def _unkept(state: State, setup: Setup) -> dict[str, Callable[[], bytes]]:
 
     is_given = not setup.own and (setup.source or setup.dataset is state.home.dataset)
     contents: dict[str, Callable[[], bytes]] = {} if is_given else {digest(setup.dataset): data}
-    if setup.file and setup.file.is_here:
+    if setup.file and setup.file.is_here and not is_given:
         contents[setup.file.digest] = setup.file.content
     return contents
 

@@ -49,5 +49,7 @@ def recognised(state: State, setup: Setup, is_lessons: bool) -> Setup:
         if (record.work.data, record.work.preferences) == wanted:
             file = known.file if isinstance(known, Setup) else file_of(state, record.file)
             return replace(setup, own=id_in_use(state, record.own), file=file)
+    if wanted[0] == digest(state.home.dataset):
+        setup = replace(setup, file=state.home.file)
     is_given = is_lessons or len(setup.dataset) == 1 or setup.dataset is state.home.dataset
     return setup if is_given else setup.as_own()

@@ -29,6 +29,10 @@ class Site:
         return urlsplit(self.public_url or "")
 
     @property
+    def is_private(self) -> bool:
+        return self.listen == LOOPBACK and not (self.share or self.public_url)
+
+    @property
     def prefix(self) -> str:
         return self.public.path.rstrip("/")
 
