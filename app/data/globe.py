@@ -32,6 +32,11 @@ def is_headed_as_places(dataset: Dataset) -> bool:
     return fits_globe(dataset) and all(map(re.search, (_LATITUDE, _LONGITUDE), headings))
 
 
+def has_place_among_others(dataset: Dataset) -> bool:
+    has_both = all(any(map(kind.search, dataset.columns)) for kind in (_LATITUDE, _LONGITUDE))
+    return has_both and len(dataset.columns) > 2
+
+
 def flat_map(dataset: Dataset) -> Floats:
     """Cut open along the emptiest meridian, so that neighbours across 180° stay together."""
     latitude, longitude = latitude_first(dataset).T

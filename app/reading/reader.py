@@ -10,6 +10,7 @@ import numpy as np
 
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.errors import NeedsChoice, ReadError
+from aplab.app.data.globe import has_place_among_others
 from aplab.app.data.limits import MAX_COLUMNS, SHOWN_COLUMNS, check_columns, check_points
 from aplab.app.data.options import ENCODINGS, HowRead, Kind, ReadOptions
 from aplab.app.data.words import listed
@@ -171,4 +172,6 @@ def _note(found: Found, is_transposed: bool) -> str:
     for reason in dict.fromkeys(left_out.values()):
         rows = [str(row) for row in left_out if left_out[row] == reason]
         note += f". Left out {'rows' if rows[1:] else 'row'} {listed(rows, 8)} ({reason})"
+    if has_place_among_others(found.dataset):
+        note += ". For distances on the globe, keep only the latitude and the longitude"
     return f"{note}."

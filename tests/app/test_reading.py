@@ -444,3 +444,10 @@ def test_a_saved_index_names_the_points_and_old_links_still_find_their_letters()
     dataset = read(",x,y\n0,0.5,1\n1,1.5,2\n2,7.5,3").dataset
     assert (dataset.names, dataset.rows) == (("0", "1", "2"), (2, 3, 4))
     assert dataset.lettered().names == ("A", "B", "C")
+
+
+def test_places_among_other_columns_are_told_how_to_get_onto_the_globe():
+    table = "city,lat,lon,km2\nSuva,-18.1,178.4,26.2\nApia,-13.8,-171.8,12.8\nOslo,59.9,10.7,4.5"
+    assert "keep only the latitude and the longitude" in read(table).dataset.note
+    places = read(table, skip_columns=("km2",)).dataset
+    assert (places.metric, "keep only" in places.note) == ("great-circle", False)
