@@ -117,14 +117,11 @@ def _setup_like(
         raise ValueError(
             f"The model was fitted on {len(model.labels_):,} points, not {len(dataset):,}."
         )
-    settings = Settings(damping=model.damping, naive_stop=fitted.stops_by_default(model))
+    settings = fitted.settings_of(model)
     S = similarities(dataset.values) if similarity is None else np.asarray(similarity, float)
     setup = _setup(dataset, settings, fitted.preference_of(model, S))
     verdict = fitted.verdict(model, Similarities(setup.dataset, settings), setup.settings)
-    rule = (
-        "" if settings.naive_stop else "The page lacks its stopping rule, and uses the careful one."
-    )
-    note = " ".join(filter(None, [verdict, rule, dataset.note]))
+    note = f"{verdict} {dataset.note}".strip()
     return replace(setup, dataset=replace(setup.dataset, note=note))
 
 

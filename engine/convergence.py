@@ -100,10 +100,11 @@ class StoppingRule:
         overtime = 2 * HORIZON if limit is None and tolerance else 0
         if limit is None:
             limit = NAIVE_LIMIT if naive else natural_limit(window)
+        is_counted = stable_for or (naive and stable_for == 0)  # as convergence_iter=1 does
         # A damped message moves only (1−λ) of the way, so that is all we may allow it.
         whole_step = scale * (1 - damping)
         return cls(
-            stable_for=checked_count(stable_for, "stable_for", 1) if stable_for else None,
+            stable_for=checked_count(stable_for, "stable_for", 0) if is_counted else None,
             largest_change=tolerance * whole_step if tolerance else None,
             max_iterations=checked_count(limit, "max_iterations", 1),
             overtime=overtime,
@@ -117,7 +118,7 @@ class StoppingRule:
     def thresholds(self) -> tuple[float, float]:
         """What `is_quiet` asks of a run under this rule."""
         if self.largest_change is None:
-            return self.stable_for or math.inf, math.inf
+            return math.inf if self.stable_for is None else self.stable_for, math.inf
         return self.stable_for or 0, self.largest_change
 
     def judge(self, progress: Progress, problem: Problem, was_converged: bool = False) -> Record:

@@ -7,9 +7,9 @@ import numpy as np
 
 from aplab.engine.advice import if_left_to_run, is_same_answer
 from aplab.engine.arrays import Floats
-from aplab.engine.convergence import NAIVE_LIMIT, NAIVE_WINDOW
 from aplab.engine.decision import from_exemplars, refine
 
+from .limits import PAGE_ITERATIONS
 from .settings import Settings, Similarities
 
 Model = Any  # a fitted sklearn.cluster.AffinityPropagation, which is not imported
@@ -25,11 +25,15 @@ def preference_of(model: Model, similarities: Floats) -> Any:
     return np.median(similarities) if model.preference is None else model.preference
 
 
-def stops_by_default(model: Model) -> bool:
-    """Does scikit-learn's default rule, the one that the page has, end where this model did?"""
-    is_within_limits = model.n_iter_ < min(model.max_iter, NAIVE_LIMIT)
-    has_same_limit = model.max_iter == NAIVE_LIMIT or is_within_limits
-    return bool(model.convergence_iter == NAIVE_WINDOW and has_same_limit)
+def settings_of(model: Model) -> Settings:
+    if max(model.n_iter_, model.convergence_iter) > PAGE_ITERATIONS:
+        raise ValueError(f"The visualizer takes at most {PAGE_ITERATIONS:,} iterations.")
+    return Settings(
+        damping=float(model.damping),
+        naive_stop=True,
+        convergence_iter=int(model.convergence_iter),
+        max_iter=min(int(model.max_iter), PAGE_ITERATIONS),
+    )
 
 
 def verdict(model: Model, similarities: Similarities, settings: Settings) -> str:

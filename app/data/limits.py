@@ -1,10 +1,11 @@
-"""How much the reader takes."""
+"""How much the page and the reader take."""
 
 from .errors import ReadError
 
 MEGABYTE = 1_000_000
 PAGE_POINTS = 2_000
 PAGE_BYTES = 25 * MEGABYTE
+PAGE_ITERATIONS = 10_000
 MAX_COLUMNS = 100_000
 SHOWN_COLUMNS = 200
 LETTERS_PER_POINT = 20

@@ -6,7 +6,8 @@ import numpy as np
 
 from aplab.engine import AffinityPropagation, SimilarityMatrix
 from aplab.engine.arrays import Floats
-from aplab.engine.propagation import DEFAULT_DAMPING
+from aplab.engine.convergence import NAIVE_LIMIT, NAIVE_WINDOW
+from aplab.engine.propagation import DEFAULT_DAMPING, Options
 from aplab.engine.similarity import Metric
 
 from .dataset import Dataset
@@ -20,11 +21,21 @@ class Settings:
     metric: Metric = "sqeuclidean"
     standardize: bool = False
     naive_stop: bool = False  # scikit-learn's stopping rule, to show what is wrong with it
+    convergence_iter: int = NAIVE_WINDOW  # these two are that rule's
+    max_iter: int = NAIVE_LIMIT
 
     @property
     def measure(self) -> tuple[Metric, bool]:
         """What the similarities depend on."""
         return self.metric, self.standardize
+
+    @property
+    def stopping(self) -> Options:
+        """For the engine, which counts the repeats of a set of exemplars, and not its showings."""
+        if not self.naive_stop:
+            return {}
+        repeats = self.convergence_iter - 1
+        return {"naive_stop": True, "stable_for": repeats, "max_iterations": self.max_iter}
 
 
 class Similarities:
@@ -70,7 +81,7 @@ class Similarities:
     def start_run(self, settings: Settings) -> AffinityPropagation:
         preferences = self.preferences(settings.preference)
         return AffinityPropagation.from_similarity(
-            self.matrix, preferences, settings.damping, naive_stop=settings.naive_stop
+            self.matrix, preferences, settings.damping, **settings.stopping
         )
 
 

@@ -96,7 +96,9 @@ def _decisions(moment: Moment) -> str:
     if moment.status is Status.OSCILLATING:
         return _swinging(moment)
     if moment.status is Status.CONVERGED:
-        why = "for 15 iterations" if moment.run.settings.naive_stop else "and the messages settled"
+        settings, why = moment.run.settings, "and the messages settled"
+        if settings.naive_stop:
+            why = f"for {counted(settings.convergence_iter, 'iteration')}"
         return f"{_named(names, exemplars)} chose {themselves} {why}; {net}."
     news = []
     if len(gained):

@@ -10,6 +10,7 @@ from sklearn.datasets import load_wine
 from sklearn.preprocessing import scale
 
 from aplab.app.data.settings import Settings
+from aplab.app.features.explore import curve
 from aplab.app.model.view import Phase, Place
 from aplab.app.notebook import show
 from aplab.app.session import Message
@@ -161,17 +162,40 @@ def test_labels_are_classes_and_never_coordinates():
         {"preference": -200, "damping": 0.8},
         {"max_iter": 900},
         {"convergence_iter": 16, "preference": -60},
+        {"convergence_iter": 2, "preference": -60},
+        {"convergence_iter": 300, "max_iter": 10**6, "preference": -60},
+        {"max_iter": 20, "preference": -60},
         {"preference": np.linspace(-90, -60, 178)},
     ],
-    ids=["default", "settings", "max_iter", "convergence_iter", "per point"],
+    ids=range(8),
 )
+@pytest.mark.filterwarnings("ignore:Affinity propagation did not converge")
 def test_a_fitted_model_opens_where_it_stopped(options):
     model = fit(WINE, **options)
     lab = show(WINE, like=model)
     assert (lab.iteration, lab.damping) == (model.n_iter_, model.damping)
     assert lab.engine.refined().exemplars.tolist() == model.cluster_centers_indices_.tolist()
-    assert lab.session.state.settings.naive_stop == ("convergence_iter" not in options)
+    assert lab.session.state.run.twin().run().iteration == model.n_iter_
     assert "differ" not in lab.session.state.dataset.note
+
+
+def test_the_hastiest_model_stops_where_it_did():
+    model = fit(WINE, convergence_iter=1, preference=-60)
+    assert show(WINE, like=model).session.state.run.twin().run().iteration == model.n_iter_
+
+
+def test_a_fitted_models_rule_holds_all_over_the_page(new_visitor):
+    model = fit(WINE[::4], convergence_iter=40, max_iter=500)
+    visitor = new_visitor(show(WINE[::4], like=model).session.state.setup)
+    assert "for 40 iterations" in visitor.frame()["slots"]["caption"]
+    visitor.do("explore", tool="refine")
+    assert "for 40 iterations, or at 500" in visitor.slots()["panel"]
+    for outcome in curve.survey(visitor.state).outcomes[::7]:
+        run = new_visitor(visitor.state.setup.with_settings(preference=outcome.preference))
+        assert outcome.iterations == run.state.run.last > 40
+    visitor.do("set_stopping", naive=False)
+    visitor.do("set_stopping", naive=True)
+    assert visitor.state.run.last == model.n_iter_
 
 
 def test_a_precomputed_models_median_counts_its_diagonal():

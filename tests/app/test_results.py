@@ -107,6 +107,15 @@ def test_the_script_repeats_awkward_files(visitor, repeat, name, answer, ending)
     assert repeat(visitor, exemplars=False).endswith(ending)
 
 
+def test_the_script_keeps_the_files_headings_and_a_models_rule(visitor, repeat, capsys):
+    load(visitor, "towns.csv", TOWNS.encode())
+    rule = {"naive_stop": True, "convergence_iter": 40, "max_iter": 500}
+    visitor.state.apply(visitor.state.setup.with_settings(**rule))
+    script = Path(repeat(visitor)).read_text("utf-8")
+    assert "convergence_iter=40, max_iter=500" in script
+    assert capsys.readouterr().out.split()[:4] == ["n", "x", "y", "cluster"]
+
+
 TOWNS = "Towns\n\nn;x;y\na;0,5;0\nb;1,5;0\n\nc;3,5;0\nd;17,5;1\ne;18,5;1\nf;20,5;1\n"
 
 

@@ -43,6 +43,6 @@ def _caveat(pinned: Summary, now: Summary) -> str:
         return "The similarities differ, so the scores are in different units."
     if not np.array_equal(pinned.preferences, now.preferences):
         return "The preferences differ, so a higher score is not a better one."
-    if (old.damping, old.naive_stop) == (new.damping, new.naive_stop):
+    if (old.damping, old.stopping) == (new.damping, new.stopping):
         return "Now move a slider, and see what changes."
     return "At equal preferences, the higher score is the better one."

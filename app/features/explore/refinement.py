@@ -35,7 +35,7 @@ def view(state: State, job: Job | None) -> str:
         before=summary,
         after=after,
         is_shown=state.view.refined,
-        is_naive=state.settings.naive_stop,
+        settings=state.settings,
         most=MOST_MOVES,
     )
 

@@ -13,7 +13,6 @@ from aplab.app.model.state import State
 from aplab.engine import Problem
 from aplab.engine.decision import from_exemplars
 from aplab.engine.notation import counted, significant
-from aplab.engine.propagation import Options
 from aplab.engine.sweep import Outcome, sweeping
 
 
@@ -49,7 +48,7 @@ class Survey:
             if self.outcomes[cell] is None:
                 fixed = similarities.fixed_preferences(self.cells[cell][0])
                 alike[b"" if fixed is None else fixed.tobytes()].append(cell)
-        options: Options = {"naive_stop": self._settings.naive_stop}
+        options = self._settings.stopping
         for cells in alike.values():
             settings = [self.cells[cell] for cell in cells]
             fixed = similarities.fixed_preferences(settings[0][0])
@@ -87,5 +86,5 @@ def ending(outcome: Outcome | None) -> str:
 
 def survey_of(state: State, columns: int, dampings: tuple[float, ...]) -> Survey:
     data, settings = state.prepared, state.settings
-    key = ("survey", columns, dampings, settings.naive_stop)
+    key = ("survey", columns, dampings, *settings.stopping.values())
     return data.results.get_or_make(key, lambda: Survey(data, columns, dampings, settings))

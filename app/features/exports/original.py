@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from aplab.app.reading.table import Table
 
 MOST_LISTED = 40  # rows or columns, beyond which the script would not be short
+MOST_HEADING_LETTERS = 200
 CSV_DEFAULTS = {"sep": ",", "decimal": ".", "encoding": "utf_8"}
 
 
@@ -42,6 +43,8 @@ def reading_steps(dataset: Dataset, original: Original) -> list[str]:
         return []
 
     call = _call(dataset.title, table, len(skipped) if is_top else skipped)
+    if 0 < len("".join(table.layout.header)) <= MOST_HEADING_LETTERS:
+        call += f"\ntable = table.rename(columns=dict(enumerate({table.layout.header!r})))"
     picked = f"table.iloc[:, {f'{columns[0]}:{columns[-1] + 1}' if is_block else columns}]"
     if options.transpose:
         return [f"table = {call}", f"table = {picked}.T", "X = table.to_numpy(float)"]

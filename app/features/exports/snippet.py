@@ -10,7 +10,6 @@ from aplab.app.data.globe import globe_order
 from aplab.app.data.settings import Settings
 from aplab.app.model.downloads import File
 from aplab.engine import AffinityPropagation
-from aplab.engine.convergence import NAIVE_LIMIT, NAIVE_WINDOW
 from aplab.engine.decision import NOBODY, from_exemplars
 from aplab.engine.similarity import EARTH_RADIUS
 from aplab.engine.sizes import links
@@ -19,9 +18,8 @@ from .original import Original, reading_steps
 from .results import table_csv
 
 LEAST_DAMPING = 0.5
-TIE_PATIENCE = (
-    4  # scikit-learn's noise is far smaller than our tie-break, and slower to settle a tie
-)
+# scikit-learn's noise is far smaller than our tie-break, and slower to settle a tie.
+TIE_PATIENCE = 4
 NAME = "affinity_propagation"
 
 IMPORTS = {  # by what needs them
@@ -74,8 +72,8 @@ def sklearn_snippet(
         steps="\n".join(steps),
         preference=preference,
         damping=end.damping,
-        patience=NAIVE_WINDOW if settings.naive_stop else patience,
-        limit=NAIVE_LIMIT if settings.naive_stop else 3 * patience,
+        patience=settings.convergence_iter if settings.naive_stop else patience,
+        limit=settings.max_iter if settings.naive_stop else 3 * patience,
         remark="" if settings.naive_stop else "  # its default of 15 can stop too early",
     ).encode()
     if not files:
@@ -119,5 +117,5 @@ def _similarities(dataset: Dataset, settings: Settings, end: AffinityPropagation
 
 
 def _imports(steps: list[str]) -> str:
-    code = "\n".join(steps[1:])  # the first holds the file's name
+    code = "\n".join(steps[1:])  # the first holds the user's own words
     return "\n".join(line for use, line in IMPORTS.items() if use in code)

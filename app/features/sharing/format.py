@@ -54,6 +54,8 @@ class Work(Record):
     ] = "sqeuclidean"
     standardize: bool = False
     naive_stop: bool = False
+    convergence_iter: Annotated[int, Field(ge=1, le=10_000)] = 15
+    max_iter: Annotated[int, Field(ge=1, le=10_000)] = 200
     preferences: Row | None = None  # in place of the data's own
 
     tab: Literal["why", "matrices", "explore", "data", "lessons"] = "why"

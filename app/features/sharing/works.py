@@ -12,7 +12,10 @@ from .datasets import digest, preferences_of, weighted
 from .format import Example, Work
 
 # The format's name for each field of the settings and of the view that it holds.
-SETTINGS = ("preference", "damping", "metric", "standardize", "naive_stop")
+SETTINGS = (
+    *("preference", "damping", "metric", "standardize"),
+    *("naive_stop", "convergence_iter", "max_iter"),
+)
 VIEW = {
     **{name: name for name in ("tab", "point", "candidate", "enlarged", "by_cluster", "by_class")},
     **{name: name for name in ("tool", "picks", "refined", "window")},
