@@ -1,6 +1,6 @@
 """k-means, whose centres are averages. So it needs coordinates, and has to be told K."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,25 +26,22 @@ def restarting(points: Floats, k: int, count: int, seed: int = 0) -> Iterator[Me
         for centre in _spread_out(points, k, random):
             centres.append(centre)
             yield None
-        for means in improving(points, np.array(centres)):
-            yield None
-            last = means
-        yield Means(last.centres + middle, last.labels, last.error)
+        means = yield from improving(points, np.array(centres))
+        yield Means(means.centres + middle, means.labels, means.error)
 
 
-def improving(points: Floats, centres: Floats) -> Iterator[Means]:
+def improving(points: Floats, centres: Floats) -> Generator[None, None, Means]:
     """Lloyd's steps: each point joins the nearest centre, which moves to its members' average."""
-    before = np.inf
+    labels, clusters = np.full(len(points), -1), np.arange(len(centres))[:, None]
     for _ in range(MOST_STEPS):
-        labels = ((centres**2).sum(axis=1) - 2 * (points @ centres.T)).argmin(axis=1)
-        centres = centres.copy()
-        for label in np.unique(labels):
-            centres[label] = points[labels == label].mean(axis=0)
-        error = float(((points - centres[labels]) ** 2).sum())
-        if error >= before:
-            return
-        before = error
-        yield Means(centres, labels, error)
+        nearest = ((centres**2).sum(axis=1) - points @ (2 * centres.T)).argmin(axis=1)
+        if np.array_equal(nearest, labels):
+            break
+        labels, sizes = nearest, np.bincount(nearest, minlength=len(centres))[:, None]
+        sums = (labels == clusters) @ points
+        centres = np.divide(sums, sizes, out=centres.copy(), where=sizes > 0)
+        yield None
+    return Means(centres, labels, float(_squared_lengths(points - centres[labels]).sum()))
 
 
 def _spread_out(points: Floats, k: int, random: np.random.Generator) -> Iterator[Floats]:
@@ -55,5 +52,10 @@ def _spread_out(points: Floats, k: int, random: np.random.Generator) -> Iterator
         centre = points[
             random.choice(len(points), p=nearest / total if 0 < total < np.inf else None)
         ]
-        nearest = np.minimum(nearest, ((points - centre) ** 2).sum(axis=1))
+        nearest = np.minimum(nearest, _squared_lengths(points - centre))
         yield centre
+
+
+def _squared_lengths(rows: Floats) -> Floats:
+    lengths: Floats = np.einsum("id,id->i", rows, rows)
+    return lengths

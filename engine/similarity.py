@@ -12,6 +12,8 @@ Metric = Literal["sqeuclidean", "euclidean", "manhattan", "cosine", "correlation
 
 EARTH_RADIUS = 6371.0  # km
 MANY_COLUMNS = 24  # from here on, a point at a time is quicker than a column at a time
+MANY_POINTS = 240  # from here on, wide data are worth a matrix product
+NEAR = 0.01  # of two squared lengths: a smaller squared distance would lose more than two digits
 
 
 def similarities(
@@ -30,7 +32,10 @@ def similarities(
     if metric in ("cosine", "correlation"):
         # Between unit vectors, ‖u − v‖² / 2 = 1 − cos(u, v).
         X = _directions(X, metric) / np.sqrt(2)
-    distances = _summed_differences(X, power=1 if metric == "manhattan" else 2)
+    if metric != "manhattan" and len(X) >= MANY_POINTS and X.shape[1] >= MANY_COLUMNS:
+        distances = _squared_by_products(X)
+    else:
+        distances = _summed_differences(X, power=1 if metric == "manhattan" else 2)
     if metric == "euclidean":
         np.sqrt(distances, out=distances)
     return np.subtract(0.0, distances, out=distances)
@@ -70,8 +75,33 @@ def _directions(X: Floats, metric: Metric) -> Floats:
     return unit
 
 
+def _squared_by_products(X: Floats) -> Floats:
+    """‖x − y‖² = ‖x‖² + ‖y‖² − 2 x·y, except for near pairs, where that would cancel."""
+    # Values of the data's own as the origin, so that whole numbers stay whole and ties exact.
+    sample = np.sort(X[:: len(X) // 50], axis=0)
+    centred = X - sample[len(sample) // 2]
+    total: Floats = centred @ centred.T
+    lengths = total.diagonal().copy()
+    for rows in bands(len(X), len(X)):
+        band, both = total[rows], lengths[rows, None] + lengths
+        band *= -2
+        band += both
+        is_near = band < NEAR * both
+        np.fill_diagonal(is_near[:, rows], False)
+        for row in np.flatnonzero(is_near.any(axis=1)):
+            differences = X[rows][row] - X[None, is_near[row]]
+            band[row, is_near[row]] = _along_points(differences, power=2)[0]
+    # The product may round two copies of a point differently.
+    first = dict[bytes, int]()
+    for i, point in enumerate(X):
+        if (original := first.setdefault(point.tobytes(), i)) != i:
+            total[i] = total[original]
+            total[:, i] = total[:, original]
+    return total
+
+
 def _summed_differences(X: Floats, power: int) -> Floats:
-    # From differences, not dot products, which lose every digit at an offset of 10⁸.
+    """Exact to the last digits, even at an offset of 10⁸."""
     total, size_of = np.empty((len(X), len(X))), np.abs if power == 1 else np.square
     is_wide, columns = X.shape[1] >= MANY_COLUMNS, np.ascontiguousarray(X.T)
     for rows in bands(len(X), X.size if is_wide else len(X)):

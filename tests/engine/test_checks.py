@@ -133,3 +133,20 @@ def test_distances_passed_as_similarities_get_a_warning(metric):
     with warnings.catch_warnings(action="error"):
         for S in (-distances, kernel, kernel - np.eye(90)):
             AffinityPropagation.from_similarity(S).step().twin()
+
+
+@pytest.mark.parametrize("spread", [1, 1e-3, 1e-9])
+@pytest.mark.parametrize("offset", [0, 1e8])
+def test_large_wide_data_lose_no_digits_and_their_copies_stay_copies(offset, spread):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(7, 50))[np.arange(301) % 7] + spread * random.normal(size=(301, 50))
+    X[[150, 300]] = X[2]
+    S = similarities(X + offset)
+    np.testing.assert_allclose(S, -cdist(X + offset, X + offset, "sqeuclidean"), rtol=1e-12)
+    assert np.array_equal(S, S.T)
+    assert np.array_equal(S[[150, 300]], S[[2, 2]])
+
+
+def test_large_wide_whole_numbers_tie_exactly():
+    X = np.random.default_rng(0).integers(0, 256, size=(300, 784))
+    assert np.array_equal(similarities(X), -cdist(X, X, "sqeuclidean"))

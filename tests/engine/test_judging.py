@@ -65,7 +65,10 @@ def test_traits_are_the_columns_that_differ_whatever_their_units():
 
 
 def test_from_the_same_start_kmeans_ends_where_scikit_learns_does():
-    *_, ours = improving(POINTS, POINTS[:6])
+    def ending():
+        yield (yield from improving(POINTS, POINTS[:6]))
+
+    *_, ours = ending()
     theirs = KMeans(6, init=POINTS[:6], n_init=1, tol=0).fit(POINTS)
     assert ours.labels.tolist() == theirs.labels_.tolist()
     assert ours.centres == pytest.approx(theirs.cluster_centers_)
