@@ -64,7 +64,7 @@ def writing_handout(
     page: dict[str, Any] = {"slots": {}}
     # The visitor's choices of what to show, but not their tool or the shape of their screen.
     kept = ("point", "candidate", "show_responsibility", "show_availability", "by_cluster")
-    session.state.look(handout=True, **view.model_dump(include={*kept, "enlarged"}))
+    session.state.look(handout=True, **view.model_dump(include={*kept, "by_class", "enlarged"}))
     tabs = {}
     for tab in ("matrices", "why"):
         yield from answer(session, Message(do="open_tab", arguments={"tab": tab}), page)

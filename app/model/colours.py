@@ -26,6 +26,14 @@ def class_colours(classes: tuple[str, ...]) -> dict[str, str]:
     return dict(zip(largest, CLASSES, strict=False))
 
 
+def class_key(classes: tuple[str, ...]) -> list[tuple[str, str, str]]:
+    """Each class that has a colour, its label and that colour; then the rest, as ""."""
+    colours = class_colours(classes)
+    key = [(name, name, colour) for name, colour in colours.items()]
+    rest = set(classes) - colours.keys()
+    return [*key, ("", "others" if any(rest) else "unknown", NO_CLASS)] if rest else key
+
+
 class ClusterColours:
     """An exemplar keeps the colour it is first given: the one whose holders are farthest away."""
 

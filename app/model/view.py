@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt
 
+from aplab.app.data.dataset import Dataset
+
 Tab = Literal["why", "matrices", "explore", "data", "lessons"]
 Tool = Literal["select", "draw", "erase", "pick"]
 ExploreTool = Literal["map", "compare", "clusters", "run", "beat", "medoids", "kmeans", "refine"]
@@ -75,6 +77,9 @@ class View(Frozen):
 
     def shows(self, tab: Tab) -> bool:
         return self.tab == tab or (self.handout and tab in ("why", "matrices"))
+
+    def shown_classes(self, dataset: Dataset) -> tuple[str, ...]:
+        return dataset.classes if self.by_class and not self.concealed else ()
 
     def fits(self, count: int) -> bool:
         """Does it speak only of points that exist?"""

@@ -11,7 +11,7 @@ SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-
 OUTWARDS = SIDES / np.hypot(*SIDES.T)[:, None]
 GRAZE = 25  # square pixels that a text may cover unnoticed
 MISLEADING, FEW_POINTS = 2000, 40  # in a crowd, every place is near some other point
-FARTHER = 300
+FARTHER = 300  # what standing a line off costs, in square pixels covered
 ALONG_A_CURVE = np.array([((1 - t) ** 2, 2 * t * (1 - t), t**2) for t in np.linspace(0, 1, 13)])
 
 Spot = tuple[float, float]

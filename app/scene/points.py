@@ -63,15 +63,10 @@ def _markers(moment: Moment, in_focus: list[int] | None) -> dict[str, list[objec
 
 
 def _fills(moment: Moment) -> list[object]:
-    if classes := _shown_classes(moment):
+    if classes := moment.view.shown_classes(moment.run.dataset):
         colours = class_colours(classes)
         return [colours.get(name, NO_CLASS) for name in classes]
     return [moment.colours.get(k, UNDECIDED) for k in moment.leaders.tolist()]
-
-
-def _shown_classes(moment: Moment) -> tuple[str, ...]:
-    """A handout has no key to their colours."""
-    return moment.run.dataset.classes if moment.view.by_class and not moment.view.handout else ()
 
 
 def _tips(moment: Moment) -> list[str]:
@@ -88,7 +83,7 @@ def _tips(moment: Moment) -> list[str]:
                 + (f"\nIt has {share}% of the votes it needs" if share < 100 else "")
                 for tip, total, share in zip(tips, totals, shares, strict=True)
             ]
-    if classes := _shown_classes(moment):
+    if classes := moment.view.shown_classes(moment.run.dataset):
         tips = [f"{t}\nClass: {name or 'unknown'}" for t, name in zip(tips, classes, strict=True)]
     return [f"{t}\n{s}" for t, s in zip(tips, sentences, strict=True)] if sentences else tips
 

@@ -385,7 +385,7 @@ def test_unknown_classes_count_for_nothing_and_classes_stay_text(new_visitor):
     visitor.do("explore", tool="run")
     visitor.do("look", by_class=True)
     assert "Adjusted Rand index 1 Cluster of <i> b unknown B 2 · 1 E · 2 1" in panel(visitor)
-    assert "&lt;i&gt;" in visitor.slots()["class-key"]
+    assert "&lt;i&gt;" in visitor.slots()["legend"]
 
 
 def test_points_wear_their_classes_colours_until_there_are_none(visitor):
@@ -394,10 +394,10 @@ def test_points_wear_their_classes_colours_until_there_are_none(visitor):
     assert (
         len(set(colours)) == len(set(zip(colours, visitor.state.dataset.classes, strict=True))) == 3
     )
-    assert all(colour in visitor.slots()["class-key"] for colour in colours)
+    assert all(colour in visitor.slots()["legend"] for colour in colours)
     visitor.do("choose_example", key="travel")
     assert len(set(visitor.frame(0)["sources"]["points"]["colour"])) == 1
-    assert not visitor.slots()["class-key"]
+    assert "Classes" not in visitor.slots()["legend"]
 
 
 def test_every_sentence_is_listed_in_its_cluster(visitor):

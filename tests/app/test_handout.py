@@ -116,3 +116,12 @@ def test_export_says_what_is_wrong_and_writes_nothing(table, tmp_path, capsys):
         assert message in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == [table]
     assert table.read_bytes() == content
+
+
+def test_a_handout_and_a_picture_keep_the_classes_with_their_key(visitor):
+    visitor.do("look", by_class=True)
+    run, live = recorded(saved(visitor)), visitor.frame(0)["sources"]["points"]["colour"]
+    assert assemble(run, run["frames"][2])["sources"]["points"]["colour"] == live
+    visitor.do("save_picture", kind="svg")
+    for key in (run["tabs"]["why"]["slots"]["legend"], visitor.told("picture")[0]["svg"]):
+        assert all(f">{name}<" in key for name in visitor.state.dataset.classes)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from aplab.app.data.catalog import EXAMPLES
 from aplab.app.data.words import unique
+from aplab.app.model.colours import class_key
 from aplab.app.model.downloads import Download
 from aplab.app.model.setup import MAX_DAMPING
 from aplab.app.model.state import State
@@ -26,7 +27,7 @@ def render(state: State) -> dict[str, str]:
         "point-options": _point_options(state.dataset.names),
         "sliders": _sliders(state),
         "tabs": html("tabs", view=view),
-        "legend": html("legend", view=view),
+        "legend": html("legend", view=view, key=class_key(view.shown_classes(state.dataset))),
         "stage-note": html("stage_note", state=state),
         "notice": html("notice", notice=state.notice, is_saving=state.part(Download).work),
     }

@@ -9,7 +9,7 @@ from aplab.app.model.state import State
 from aplab.app.model.view import ExploreTool
 from aplab.app.scene.markup import html
 
-from . import clusters, commands, compare, curve, kmeans, landscape, members, quality, resuming
+from . import clusters, commands, compare, curve, kmeans, landscape, quality, resuming
 
 JOB = "explore"  # shared by the tools, so that leaving one stops its work
 
@@ -49,7 +49,7 @@ def _tab(state: State) -> str:
 
 
 def _render(state: State) -> dict[str, object]:
-    return {**resuming.remembered(state), **members.class_key(state), **kmeans.centres(state)}
+    return {**resuming.remembered(state), **kmeans.centres(state)}
 
 
 CURVE = Feature(reconcile=curve.count_clusters, render=curve.render, reveals_results=True)

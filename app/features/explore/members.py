@@ -8,7 +8,7 @@ import numpy as np
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.examples import content_words
 from aplab.app.data.scoring import agreement, silhouette_of
-from aplab.app.model.colours import NO_CLASS, UNDECIDED, class_colours
+from aplab.app.model.colours import UNDECIDED, class_colours, class_key
 from aplab.app.model.jobs import Job
 from aplab.app.model.run import Run
 from aplab.app.model.state import State
@@ -36,23 +36,8 @@ def view(state: State, job: Job | None) -> str:
     return html("explore_run", report=report, has_classes=has_classes, view=state.view)
 
 
-def class_key(state: State) -> dict[str, str]:
-    classes = state.dataset.classes
-    if not (state.view.by_class and classes):
-        return {}
-    return {"class-key": html("explore_class_key", key=_key(classes))}
-
-
 def silhouette_of_run(run: Run) -> float | None:
     return silhouette_of(run.prepared.similarities, run.settings, run.clustering(run.last).labels)
-
-
-def _key(classes: tuple[str, ...]) -> list[tuple[str, str, str]]:
-    """Each class that has a colour, its label and that colour; then the rest, as ""."""
-    colours = class_colours(classes)
-    key = [(name, name, colour) for name, colour in colours.items()]
-    rest = set(classes) - colours.keys()
-    return [*key, ("", "others" if any(rest) else "unknown", NO_CLASS)] if rest else key
 
 
 def _report(run: Run) -> str:
@@ -76,7 +61,7 @@ def _report(run: Run) -> str:
         names=names,
         clusters=clusters,
         left_out=len(sizes) - len(clusters),
-        key=_key(dataset.classes),
+        key=class_key(dataset.classes),
         silhouette=run.derived(silhouette_of_run),
         agreement=agreement(dataset, labels) if len(clustering.exemplars) else None,
         converged=run.history.records[run.last].converged,

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from aplab.app.model.colours import class_key
 from aplab.app.model.state import State
 from aplab.app.scene import palette
 from aplab.app.scene.frames import Frames, as_json, frame
@@ -28,6 +29,7 @@ def save_picture(state: State, /, kind: Literal["svg", "png"], preview: bool = F
         height=HEIGHT,
         palette=palette,
         heading="Preview" if preview else f"Iteration {iteration} · {status_text(moment)}",
+        key=class_key(view.shown_classes(run.dataset)),
         caption=wrap(caption(moment), LETTERS_IN_LINE),
         **{name: _rows(columns) for name, columns in plain.items()},
     )
