@@ -120,7 +120,7 @@ class Run:
         """Replay to where the viewer has paused, without disturbing the frames made in advance."""
         self.awaited = iteration = self.iteration_at(place)
         ap = self.twin().seek(self.history.checkpoint_before(max(iteration - 1, 0)).iteration)
-        while ap.iteration < iteration:
+        while ap.iteration < iteration and self._fits_bookmark(ap):
             yield self._step(ap).iteration
 
     def snapshot(self, iteration: int) -> Snapshot:
@@ -162,7 +162,10 @@ class Run:
 
     def _step(self, ap: AffinityPropagation) -> AffinityPropagation:
         """A bookmark just before the viewer's iteration spares a click the replay."""
-        room = 8 * len(self.problem) ** 2 + SNAPSHOT_BYTES  # not for whole matrices, if large
-        if ap.iteration == self.awaited - 1 and ap.snapshot().messages.nbytes < room:
+        if ap.iteration == self.awaited - 1 and self._fits_bookmark(ap):
             ap.bookmark()
         return ap.step()
+
+    def _fits_bookmark(self, ap: AffinityPropagation) -> bool:
+        """Whole matrices do not, if they are large."""
+        return ap.snapshot().messages.nbytes < 8 * len(self.problem) ** 2 + SNAPSHOT_BYTES

@@ -63,6 +63,8 @@ def counts_rows(values: Floats) -> bool:
 
 
 def decide_decimal(rows: list[Row], separator: str | None) -> Decimal:
+    if separator != ";" and not any("," in "".join(cells) for _, cells in rows):
+        return "."
     only_point = only_comma = 0
     doubt = ""
     for number, cells in rows:

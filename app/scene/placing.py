@@ -19,7 +19,7 @@ Spot = tuple[float, float]
 
 class Placing:
     def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+        self._xy, self._size = stage.xy, stage.size
         few = stage.xy.tolist() if len(stage.xy) <= FEW_POINTS else []
         self._points = {(x, y): point for point, (x, y) in enumerate(few)}
         self._taken = np.empty((0, 5))  # left, bottom, right, top, and how bad it is to cover
@@ -37,7 +37,7 @@ class Placing:
         places = spot + SIDES * half + OUTWARDS * gap
         if is_essential:  # it may stand a line farther off
             places = np.concatenate([places, places[:2] + SIDES[:2] * TEXT_SIZE])
-        places = places.clip(half + 3, np.maximum(half, self._stage.size - half - 3))
+        places = places.clip(half + 3, np.maximum(half, self._size - half - 3))
         (x, y), (left, bottom, right, top, weight) = places.T[:, :, None], self._taken.T
         across = np.minimum(x + half[0], right) - np.maximum(x - half[0], left)
         up = np.minimum(y + half[1], top) - np.maximum(y - half[1], bottom)
@@ -54,7 +54,7 @@ class Placing:
         """If the spot is a point: would a text in each place seem to belong to a neighbour?"""
         if (own := self._points.get(spot)) is None:
             return False
-        outside = np.maximum(np.abs(places[:, None] - self._stage.xy) - half, 0)
+        outside = np.maximum(np.abs(places[:, None] - self._xy) - half, 0)
         distances = np.hypot(outside[..., 0], outside[..., 1])
         is_nearer: Flags = distances.min(axis=1) < distances[:, own] - 1
         return is_nearer

@@ -48,6 +48,14 @@ class Publisher:
         return self.is_computing or self.owes_picture or bool(self.wanted or self.preparing)
 
     @property
+    def has_viewer_waiting(self) -> bool:
+        """For a frame that needs no more of the run. A small run is simply finished first."""
+        run, place = self._state.run, self._state.place
+        is_there = not place.at_end and place.iteration <= run.last
+        is_owed = self.owes_picture or not (self._frames and self._frames.run is run)
+        return bool(self.wanted) or (is_owed and is_there and len(run.dataset) > MANY_POINTS)
+
+    @property
     def lead(self) -> int:
         """How many iterations the viewer can play before a frame is missing."""
         if self.owes_picture:

@@ -142,7 +142,7 @@ class Session:
             if job.running and monotonic() < self._reported + REPORT_EVERY:
                 return {}
             self._has_news = True
-        elif publisher.is_computing and not publisher.wanted:  # a waiting viewer comes first
+        elif publisher.is_computing and not publisher.has_viewer_waiting:
             state.run.advance(deadline)
             self._has_news = True
         update = Update()

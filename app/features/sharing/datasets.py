@@ -127,13 +127,17 @@ def _arrays(dataset: Dataset) -> tuple[Floats | None, ...]:
 
 
 def _rows(table: Floats | None) -> tuple[Row, ...] | None:
-    return None if table is None else tuple(map(_row, table))
+    if table is None:
+        return None
+    return tuple(map(_quick_row if (table < np.inf).all() else _row, table))
 
 
 def _row(values: Floats) -> Row:
-    if not (values < np.inf).all():
-        return " ".join(map(repr, values.tolist()))
-    # Ten times as fast as repr, but it writes every number that is not finite as null.
+    return _quick_row(values) if (values < np.inf).all() else " ".join(map(repr, values.tolist()))
+
+
+def _quick_row(values: Floats) -> Row:
+    """Ten times as fast as repr, but JSON writes every number that is not finite as null."""
     text = msgspec.json.encode(values.tolist())[1:-1].decode()
     return text.replace(",", " ").replace("null", "-inf")
 
