@@ -43,7 +43,8 @@ class ClusterColours:
         self._distance_to_holder = np.full((len(CLUSTERS), len(xy)), np.inf)
 
     def of(self, exemplars: Indices) -> dict[int, str]:
-        for k in exemplars[np.argsort(self._xy[exemplars, 0])].tolist():
+        is_new = any(k not in self._given for k in exemplars.tolist())
+        for k in self._in_order(exemplars) if is_new else ():
             if k not in self._given:
                 distance = self._distance_to_holder[:, k].copy()
                 if len(exemplars) <= len(CLUSTERS):  # there are enough for all to differ
@@ -54,6 +55,16 @@ class ClusterColours:
                 distances = self._distance_to_holder[colour]
                 np.minimum(distances, np.hypot(*(self._xy - self._xy[k]).T), out=distances)
         return {k: self._given[k] for k in exemplars.tolist()}
+
+    def _in_order(self, exemplars: Indices) -> list[int]:
+        """By landmarks that no setting moves, so that one more cluster seldom recolours others."""
+        xy, rest, first = self._xy, exemplars.tolist(), []
+        landmark, away = xy[:, 0].argmin(), np.full(len(xy), np.inf)
+        while rest and len(first) < len(CLUSTERS):
+            distances = np.hypot(*(xy - xy[landmark]).T)
+            first.append(rest.pop(distances[rest].argmin()))
+            landmark = np.minimum(away, distances, out=away).argmax()
+        return first + rest
 
     def inherited(self, refined: Clustering, before: Clustering) -> dict[int, str]:
         """A refined exemplar takes over the colour of the cluster that it came from."""

@@ -133,3 +133,15 @@ def test_names_stay_text_in_a_slide_and_in_latex(visitor):
     latex = re.search(r'data-text="([^"]*)"', why)[1]
     assert r"\&amp;\_\%},\text{\textbackslash{}input\{x\}})" in latex
     assert r"0.7 \times 0 + 0.3 \times" in latex
+
+
+def test_one_more_cluster_leaves_the_others_their_colours(visitor):
+    def colours():
+        run = visitor.state.run
+        run.advance()
+        return run.colours.of(run.clustering(run.last).exemplars)
+
+    visitor.open_card("7-beyond-geometry", 1)
+    before = colours()
+    visitor.do("show_answer")
+    assert before.items() < colours().items()
