@@ -157,6 +157,22 @@ def test_play_goes_on_and_changes_made_meanwhile_are_applied(visit, site):
     expect(lab.page.get_by_role("button", name="Pause")).to_be_visible()
 
 
+def test_the_recordings_offer_of_a_tour_goes_once_it_is_taken(visit, site):
+    held = []
+    lab = visit(
+        site.address,
+        size=(390, 844),
+        prepare=lambda page: page.route("**/python-*", lambda r: held.append(r)),
+    )
+    lab.settle()
+    (offer := lab.page.get_by_role("button", name="New here?")).click()
+    expect(lab.page.locator("#loading")).to_have_class("owing")
+    held[0].continue_()
+    lab.wait_for_python()
+    expect(lab.page.get_by_role("heading", name="Seven villages")).to_be_visible()
+    expect(offer).to_be_hidden()
+
+
 def test_every_example_ends_as_on_a_server_and_links_open_on_both(visit, site, server):
     here, there = visit(site.address), visit(server.address)
     for key in EXAMPLES:

@@ -10,6 +10,7 @@ export class Opening {
       Math.abs(Math.log(stage[0] / width)) + Math.abs(Math.log(stage[1] / height));
     const [{ frames, outline, slots, ...rest }] = recordings.sort((a, b) => misfit(a) - misfit(b));
     this.frames = frames;
+    this.emptied = Object.fromEntries(Object.keys(slots).map((name) => [name, ""]));
     this.size = { width: outline.stage[0], height: outline.stage[1] };
     this.receive = receive;
     /** @type {Update[] | null} Python's updates wait here while it catches up with the recording. */
@@ -47,6 +48,8 @@ export class Opening {
       update.events = update.events.filter((_, index) => index !== placing);
       this.isPlaced = true;
     }
+    // Python cannot know what the recording has put on the page, so its first page replaces it all.
+    if (update.slots) [update.slots, this.emptied] = [{ ...this.emptied, ...update.slots }, {}];
     this.isShown = false;
     this.receive(update);
   }
