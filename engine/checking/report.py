@@ -63,18 +63,20 @@ class Report:
         other = "k′" if cell.matrix == "R" else "i′"
         numbered = replace(cell.right, names=[f"{other}={index}:" for index in cell.right.names])
         operands = numbered.lines()[1]
-        told = [
-            Paragraph(
-                "wrong", f"Iteration {cell.iteration}: your {name} is {theirs}, not {right}."
-            ),
-            Paragraph("text", f"That is the first wrong number. {where} It should go:"),
+        wrong = f"Iteration {cell.iteration}: your {name} is {theirs}, not {right}."
+        return [
+            Paragraph("wrong", wrong),
+            *self._causes(cell),
+            Paragraph("text", f"{name} is the first wrong number. {where} It should go:"),
             Paragraph("sum", "\n".join([formula, operands, *arithmetic])),
         ]
+
+    def _causes(self, cell: WrongCell) -> list[Paragraph]:
         if not self.made:
-            return [*told, Paragraph("text", "None of the usual mistakes gives your numbers.")]
+            return [Paragraph("text", "None of the usual mistakes gives your numbers.")]
         what = KINDS[cell.matrix] if self.unexplained or self.unwritten else "numbers"
         these = "these mistakes" if self.made[1:] else "this mistake"
-        told.append(Paragraph("text", f"Your {what} are exactly what code with {these} gives:"))
+        told = [Paragraph("text", f"Your {what} are exactly what code with {these} gives:")]
         told += [Paragraph("mistake", f"Mistake: {made.name}. {made.advice}") for made in self.made]
         for matrix in self.unexplained:
             told.append(Paragraph("text", f"Something else is wrong with the {KINDS[matrix]}."))
