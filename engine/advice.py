@@ -75,14 +75,17 @@ def concerns(case: Case) -> list[Concern]:
     found = []
     if case.points is not None and (text := _dominant_columns(case.points, case.columns)):
         found.append(Concern("columns", text, "Try standardizing the columns."))
+    is_shared = case.preference is not None
+    lower = "Try a lower preference." if is_shared else "Try lowering the points’ own preferences."
     if not case.converged:
         ties = _many_copies(case)
-        text = "It did not converge." + (ties and f" {ties}, which makes ties.")
+        text = "It did not converge" + " within scikit-learn’s limit" * case.naive_stop + "."
+        text += ties and f" {ties}, which makes ties."
         found.append(Concern("unconverged", text, "Try more damping, or another preference."))
     elif text := _copies(case, case.clustering):
-        found.append(Concern("copies", text, "Try a lower preference."))
+        found.append(Concern("copies", text, lower))
     elif text := _tiny_clusters(case.clustering):
-        found.append(Concern("tiny", text, "Try a lower preference."))
+        found.append(Concern("tiny", text, lower))
     if case.converged and case.naive_stop:
         found.append(Concern("early", "", ""))  # only running on can tell
     return found
@@ -186,9 +189,9 @@ def is_same_answer(one: Clustering, other: Clustering) -> bool:
 
 def _trials(case: Case, kind: Kind) -> Iterable[Changes]:
     calmer: list[Changes] = [{"damping": more} for more in DAMPINGS if more > case.damping]
-    if kind == "early":
+    if case.naive_stop and kind in ("early", "unconverged"):
         yield {"naive_stop": False}
-    elif kind == "unconverged":
+    if kind == "unconverged":
         yield from calmer  # first, because damping leaves the problem as it is
     if case.preference is None or kind == "early":
         return
@@ -212,7 +215,8 @@ def _trials(case: Case, kind: Kind) -> Iterable[Changes]:
 
 
 def _in_words(changes: Changes) -> str:
-    words = ["standardized columns"] if "standardize" in changes else []
+    named = {"standardize": "standardized columns", "naive_stop": "the careful rule"}
+    words = [text for change, text in named.items() if change in changes]
     if "preference" in changes:
         value = changes["preference"]
         words += [

@@ -46,6 +46,11 @@ def verdict(model: Model, similarities: Similarities, settings: Settings) -> str
     is_reproduced = is_same_answer(theirs, ours) or is_same_answer(theirs, ap.refined())
     later = if_left_to_run(ap, theirs if is_reproduced else ours)
     judged = f"too early. {later}" if later else "not too early: left to run, its answer stays."
+    if not np.array_equal(np.flatnonzero(is_exemplar), now.exemplars):
+        judged += (
+            " At its stop, its exemplars (a(k,k) + r(k,k) > 0) are not quite the points that "
+            "choose themselves."
+        )
     if is_reproduced:
         return f"scikit-learn stopped at iteration {model.n_iter_:,}, {judged}"
     return (

@@ -61,8 +61,8 @@ class Run:
 
     @property
     def written_preference(self) -> str:
-        """A chosen one with all its digits, the median rounded."""
-        if self.settings.preference is None:
+        """One that was typed with all its digits, and one that was computed rounded."""
+        if self.settings.preference != float(f"{self.preference:.10g}"):
             return number(self.preference, self.problem.decimals)
         return significant(self.preference, 10)
 

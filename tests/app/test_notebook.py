@@ -198,6 +198,19 @@ def test_a_fitted_models_rule_holds_all_over_the_page(new_visitor):
     assert visitor.state.run.last == model.n_iter_
 
 
+def test_a_model_that_ran_out_of_iterations_is_advised_to_run_on(new_visitor):
+    with pytest.warns(UserWarning, match="did not converge"):
+        model = fit(WINE, damping=0.7, max_iter=25)
+    visitor = new_visitor(show(WINE, like=model).session.state.setup)
+    assert "limit. With the careful rule it converges" in visitor.slots()["advice"]
+    assert (
+        f'value="{visitor.state.settings.preference:.2f}"'.replace("-", "−")
+        in (visitor.slots()["sliders"])
+    )
+    visitor.do("take_advice")
+    assert visitor.state.run.history.status(visitor.state.run.last) == "converged"
+
+
 def test_a_precomputed_models_median_counts_its_diagonal():
     S = np.corrcoef(WINE[:40])
     model = fit(S, affinity="precomputed")
