@@ -301,7 +301,7 @@ def test_the_lecturers_link_uses_the_address_of_the_class(visitor, new_visitor):
 
 def test_a_link_too_long_for_a_qr_code_says_so(visitor):
     visitor.state.start_over(cloud(80))
-    visitor.do("share", address="http://localhost/")
+    visitor.do("share", address="https://example.edu/")
     (dialog,) = visitor.told("share")
     assert "too long for a QR code" in dialog
     assert "<svg" not in dialog

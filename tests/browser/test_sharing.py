@@ -91,7 +91,6 @@ def test_copy_works_without_the_clipboard_interface(lab):
     lab.page.evaluate("delete Navigator.prototype.clipboard")  # as over plain HTTP
     link = shared_link(lab)
     assert link == wait_for_address(lab, "0-3")
-    assert lab.page.get_by_role("img", name="QR code").bounding_box()["height"] > 550
     lab.press("Copy", "Close")
     field = lab.page.get_by_label("Damping", exact=True)
     field.clear()
@@ -127,3 +126,13 @@ def test_the_dialog_fits_a_phone(visit):
     shared_link(lab)
     assert lab.page.get_by_role("dialog").evaluate("box => box.scrollWidth <= box.clientWidth")
     lab.press("Close")
+
+
+def test_a_link_that_others_can_open_gets_a_code_for_the_back_row(lab):
+    code = lab.page.get_by_role("img", name="QR code")
+    shared_link(lab)
+    expect(code).to_have_count(0)
+    lab.page.locator(".lab").evaluate(
+        "root => root.lab.command('share', {address: 'https://example.edu/lab/'})"
+    )
+    assert code.bounding_box()["height"] > 550

@@ -24,12 +24,14 @@ def dialog(state: State, page_address: str) -> str:
     if sharing.has_address:
         link = Link.to(SharedView.of(state).for_others(), state.home.dataset)
         url = None if link.needs_browser else f"{base}#{link.at(cursor_of(state.place))}"
+    is_private = is_local and not sharing.class_address
+    has_code = url and len(url.encode()) <= MOST_IN_CODE and not is_private
     return html(
         "share_dialog",
         link=link,
         url=url,
-        code=_qr_code(url) if url and len(url.encode()) <= MOST_IN_CODE else None,
-        is_private=is_local and not sharing.class_address,
+        code=_qr_code(url) if url and has_code else None,
+        is_private=is_private,
         concealed=state.view.concealed,
         limit=PAGE_BYTES,
     )
