@@ -3,6 +3,7 @@
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
 from functools import cache
 from time import monotonic
 from typing import Any, NamedTuple
@@ -60,7 +61,7 @@ def writing_handout(
 ) -> Iterator[bytes | None]:
     """Yields None while it works, and then the file."""
     check_count(len(setup.dataset))
-    session = Session(WATCHING, setup, host)
+    session = Session(WATCHING, replace(setup, own=None), host)
     page: dict[str, Any] = {"slots": {}}
     # The visitor's choices of what to show, but not their tool or the shape of their screen.
     kept = ("point", "candidate", "show_responsibility", "show_availability", "by_cluster")

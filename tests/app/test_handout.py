@@ -125,3 +125,8 @@ def test_a_handout_and_a_picture_keep_the_classes_with_their_key(visitor):
     visitor.do("save_picture", kind="svg")
     for key in (run["tabs"]["why"]["slots"]["legend"], visitor.told("picture")[0]["svg"]):
         assert all(f">{name}<" in key for name in visitor.state.dataset.classes)
+
+
+def test_own_data_keep_their_title(visitor):
+    visitor.do("paste", text="0.5\n1.5\n7.5")
+    assert recorded(saved(visitor))["tabs"]["why"]["slots"]["menu"].count("Pasted data") == 1

@@ -34,6 +34,10 @@ def assignments_csv(dataset: Dataset, clustering: Clustering, choices: Indices) 
                 name_of[choice],
             ]
         )
+    # For joining the result to the file that it came from.
+    for heading, cells in {"row": dataset.rows, "class": as_text(dataset.classes)}.items():
+        for row, cell in zip(rows, (heading, *cells), strict=True) if cells else ():
+            row.append(cell or "")
     return as_csv(rows)
 
 

@@ -8,6 +8,7 @@ import msgspec
 from aplab.app.model.colours import class_key
 from aplab.app.model.state import State
 from aplab.app.scene import palette
+from aplab.app.scene.arrows import what_is_drawn
 from aplab.app.scene.frames import Frames, as_json, frame
 from aplab.app.scene.markup import html
 from aplab.app.scene.moment import Moment
@@ -29,6 +30,7 @@ def save_picture(state: State, /, kind: Literal["svg", "png"], preview: bool = F
         height=HEIGHT,
         palette=palette,
         heading="Preview" if preview else f"Iteration {iteration} · {status_text(moment)}",
+        notes=[run.prepared.layout.note, what_is_drawn(moment)],
         key=class_key(view.shown_classes(run.dataset)),
         caption=wrap(caption(moment), LETTERS_IN_LINE),
         **{name: _rows(columns) for name, columns in plain.items()},
