@@ -78,10 +78,10 @@ def _layers() -> list[tuple[str, Any]]:
         ("points", Scatter(**marker)),
         ("exemplars", Scatter(**marker)),
         ("pictures", ImageURL(url="url", x="x", y="y", w="side", h="side", anchor="center")),
+        ("centres", Scatter(marker="x", size="size", line_color="white", line_width=7)),
+        ("centres", Scatter(marker="x", size="size", line_color=palette.INK, line_width=4)),
         ("labels", Text(**words)),
         ("rings", Scatter(size="size", fill_color=None, line_color="colour", line_width="width")),
         ("tags", Text(**words, **backing)),
-        ("centres", Scatter(marker="x", size="size", line_color="white", line_width=8)),
-        ("centres", Scatter(marker="x", size="size", line_color=palette.INK, line_width=4)),
         ("lit", Scatter(size="size", fill_color="#facc15", fill_alpha=0.4, line_color=None)),
     ]

@@ -82,9 +82,10 @@ class Frames:
 def frame(moment: Moment) -> dict[str, Any]:
     view, is_secret = moment.view, moment.view.concealed
     sources, words = question.without_results(moment) if is_secret else _with_results(moment)
+    naive = " data-naive" * moment.run.settings.naive_stop
     slots: dict[str, str] = {
         "iteration": f"Iteration <b>{moment.iteration}</b>",
-        "status": f'<span class="{moment.status}">{escape(status_text(moment))}</span>',
+        "status": f'<span class="{moment.status}"{naive}>{escape(status_text(moment))}</span>',
         "drawn": escape(what_is_drawn(moment)),
         **words,
     }

@@ -37,6 +37,7 @@ class Need(NamedTuple):
 def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[str, Columns]:
     xy, reach, ways = moment.stage.xy, moment.reach, arrows.routes
     tags: list[tuple[Need, str, str]] = []
+    in_words = moment.view.tab == "lessons"  # no arithmetic is in sight to explain a number
 
     def tag(spot: Floats, gap: float, text: str, colour: str, is_essential: bool) -> None:
         letters = len(text) + len(text) % 2  # so that one digit more seldom moves it
@@ -45,9 +46,11 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[st
     for row in ways.is_selected.nonzero()[0].tolist():
         is_r, value = row < ways.r.stop, arrows.values[row]
         text = f"r = {value}{': no vote' * value.startswith('−')}" if is_r else f"a = {value}"
+        if in_words:
+            text = "no " * value.startswith("−") + "vote" if is_r else "reply"
         tag(MIDDLE @ ways.curves[row], 6, text, RESPONSIBILITY_TEXT if is_r else AVAILABILITY, True)
     for i, role in roles.items():
-        if role.tag:
+        if role.tag and not (in_words and role.tag.startswith("+")):
             tag(xy[i], reach[i] + 4, *role)
     for k in moment.contenders[:MOST_SHARES].tolist() if not roles else ():
         if moment.shows_messages and moment.backing[k] >= SHARE_WORTH_SAYING:
@@ -88,18 +91,28 @@ def _names(
     if len(xy) <= 300:  # a denser crowd has no gaps to find
         placing.avoid(xy, 0.85 * moment.reach[:, None])
     placing.avoid_curves(np.reshape(selected, (-1, 3, 2)), weight=10)
+    if everyone and not is_short:
+        placing.avoid_curves(_likely_arrows(xy), weight=0.04)
     named = list(dict.fromkeys([*singled_out, *leading, *range(len(names) * everyone)]))
     size, inside = max(10.5, radius * 1.2), []
     lettered = _uncovered(moment, named if everyone else leading, size) if is_short else []
     for i, (x, y) in zip(lettered, xy[lettered].round(1).tolist(), strict=True):
         inside.append((x, y - 0.5, names[i], "white", round(size / len(names[i]) ** 0.25, 1)))
     beside: list[TextRow] = []
+    colours = {} if moment.view.shown_classes(moment.run.dataset) else moment.colours
     for i in [i for i in named if i not in lettered]:
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
         text = f"◆ {names[i]}" if everyone and i in moment.colours else names[i]
         if at := placing.beside(tuple(xy[i]), moment.reach[i] + 3, len(text), is_essential):
-            beside.append((*at, text, moment.colours.get(i, INK), TEXT_SIZE))
+            beside.append((*at, text, colours.get(i, INK), TEXT_SIZE))
     return table(TEXT_COLUMNS, inside), beside, placing
+
+
+def _likely_arrows(xy: Floats) -> Floats:
+    """Straight curves from each point to its two nearest."""
+    nearest = np.linalg.norm(xy[:, None] - xy, axis=2).argsort()[:, 1:3]
+    starts, ends = xy.repeat(nearest.shape[1], axis=0), xy[nearest.ravel()]
+    return np.stack([starts, (starts + ends) / 2, ends], axis=1)
 
 
 def _uncovered(moment: Moment, points: list[int], size: float) -> list[int]:

@@ -118,8 +118,15 @@ class Moment:
         radii[self.clustering.exemplars] = 0.707 * self.exemplar_side
         return radii + (self.stage.ring_width + 0.5)
 
+    @cached_property
+    def shares(self) -> list[int]:
+        """The rings in percent. Only a closed one has 100."""
+        most = np.where(self.backing == 1, 100, 99)
+        shares: list[int] = np.minimum((100 * self.backing).round(), most).astype(int).tolist()
+        return shares
+
     def percentage(self, k: int) -> str:
-        return f"{int(100 * self.backing[k])}%"
+        return f"{self.shares[k]}%"
 
     @cached_property
     @steady(choices)

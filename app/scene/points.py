@@ -77,11 +77,10 @@ def _tips(moment: Moment) -> list[str]:
         if moment.decided == moment.iteration and len(names) <= MOST_DETAILED_TIPS:
             cells = np.arange(len(names)), moment.now.choices
             totals = moment.numbers(moment.now.a[cells] + moment.now.r[cells])
-            shares = (100 * moment.backing).astype(int).tolist()
             tips = [
                 f"{tip}: a + r = {total}"
                 + (f"\nIt has {share}% of the votes it needs" if share < 100 else "")
-                for tip, total, share in zip(tips, totals, shares, strict=True)
+                for tip, total, share in zip(tips, totals, moment.shares, strict=True)
             ]
     if classes := moment.view.shown_classes(moment.run.dataset):
         tips = [f"{t}\nClass: {name or 'unknown'}" for t, name in zip(tips, classes, strict=True)]

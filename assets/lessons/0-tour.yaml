@@ -61,7 +61,7 @@ cards:
     seconds: 8
     show: {tab: lessons, iteration: end}
     text: |
-      {exemplars} get the shops. They are the **exemplars**, and each leads a **cluster**. Nobody
+      The diamonds get the shops. They are the **exemplars**, and each leads a **cluster**. Nobody
       said how many there should be.
 
       Drag a village to see the election change, or go on to the lessons.

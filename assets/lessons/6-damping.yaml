@@ -23,7 +23,7 @@ cards:
           when: status != converged
       reveal: {iteration: 40, tab: why, phase: responsibility, point: A, candidate: B, highlight: [playback, panel]}
       then: |
-        Press **Step** a few times and watch `r(A,B)`: a vote, a rejection, a vote. The points
+        Press **Play** or **Step** and watch `r(A,B)`: a vote, a rejection, a vote. The points
         overreact like two people dodging in a corridor. This is **oscillation**.
     claims:
       - {that: status = converged, run: {damping: 0.5}}
@@ -95,7 +95,7 @@ cards:
       hint: The button is in the top right corner of the plot.
       solution: {run: {naive_stop: false}}
       then: |
-        There are {clusters}. The messages were still moving, and the third exemplar was on its
+        There are {clusters} clusters. The messages were still moving, and the third exemplar was on its
         way. The careful rule waits until the messages stand still too.
     claims: [clusters = 2, status = converged]
 

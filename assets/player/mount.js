@@ -12,6 +12,7 @@ import { playback } from "./features/playback.js";
 import { pointer } from "./features/pointer.js";
 import { reporting } from "./features/reporting.js";
 import { resuming } from "./features/resuming.js";
+import { scrolling } from "./features/scrolling.js";
 import { share } from "./features/share.js";
 import { touch } from "./features/touch.js";
 import { tour } from "./features/tour.js";
@@ -23,6 +24,7 @@ const FEATURES = [
   pointer,
   connection,
   lessons,
+  scrolling,
   tour,
   editor,
   keeping,

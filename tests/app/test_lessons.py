@@ -484,3 +484,41 @@ def test_a_link_from_an_earlier_edition_opens_the_card_as_it_is_now(visitor):
     assert "Drag Dale" in card_text(visitor)
     assert "no longer shows" not in card_text(visitor)
     assert "Dale" in visitor.state.dataset.names
+
+
+def test_a_share_is_the_quotient_of_the_numbers_beside_it(visitor):
+    visitor.open_card("4-deciding", 2)
+    why = words(visitor.frame(1)["slots"]["why"])
+    assert "= 3.25, and needs" in why
+    assert "= 6.25 to choose itself. That is 52%." in why
+
+
+def test_turning_back_from_a_first_card_reaches_the_lesson_before(visitor):
+    visitor.do("open_lesson", key="2-responsibility")
+    visitor.do("turn_back")
+    assert visitor.card == ("1-exemplars", 4, 0)
+    visitor.do("turn_back")
+    assert visitor.card == ("1-exemplars", 3, 0)
+
+
+def test_a_meter_follows_a_drag_before_the_run_has_ended(visitor):
+    visitor.open_card("2-responsibility", 1)
+    before = card_text(visitor)
+    arguments = {"point": 3, "x": 500, "y": 150}
+    visitor.session.handle(Message(do="move_point", arguments=arguments, held=True))
+    visitor.session.work(-1)
+    assert not visitor.state.run.finished
+    early = words(visitor.session.render()["aside"])
+    visitor.slots()
+    assert before != early == words(visitor.session.render()["aside"])
+
+
+def test_the_tour_invites_a_drag_and_shows_no_numbers_that_it_does_not_explain(visitor):
+    for card, phase, word in ((1, 0, "vote"), (3, 1, "reply")):
+        visitor.open_card("0-tour", card)
+        tags = visitor.frame(1, phase)["sources"]["tags"]["text"]
+        assert word in tags
+        assert not any(map(str.isdigit, "".join(tags)))
+    visitor.open_card("0-tour", 6)
+    assert visitor.do("move_point", point=3, x=500, y=150) is None
+    assert "no longer" not in card_text(visitor)

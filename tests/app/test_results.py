@@ -76,6 +76,20 @@ def load(visitor, name, content, **answer):
     assert not answer or visitor.do("reread", **answer) is None
 
 
+def test_assignments_can_be_joined_to_the_file(visitor):
+    visitor.do("paste", text="x,class\n0.5,=a\n\n1.5,=a\n7.5,b\n8.5,b")
+    visitor.do("save", what="assignments")
+    table = rows(b64decode(visitor.told("download")[0]["content"]))
+    assert [row[5:] for row in table[:3]] == [["row", "class"], ["2", "'=a"], ["4", "'=a"]]
+
+
+def test_a_preference_that_a_new_reading_resets_is_mentioned(visitor):
+    visitor.do("paste", text=TOWNS)
+    visitor.do("set_preference", preference=-30)
+    visitor.do("use_column", column="y", role="")
+    assert "the median again" in visitor.state.notice.text
+
+
 def test_the_script_reads_the_wine_data_from_their_file(visitor, repeat):
     load(visitor, "wine's {scale}.csv", load_wine(as_frame=True).frame.to_csv().encode())
     assert repeat(visitor).endswith(".py")

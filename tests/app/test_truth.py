@@ -37,7 +37,7 @@ class Truth:
 
     def share(self, k):
         R, A = self.ap.R, self.ap.A
-        return min(99, int(100 * (A[k, k] / (np.delete(A[k] + R[k], k).max() - R[k, k]))))
+        return min(99, round(100 * (A[k, k] / (np.delete(A[k] + R[k], k).max() - R[k, k]))))
 
     def is_near(self, written, exact):
         return abs(value(written) - exact) <= 0.51 * 10.0**-self.ap.problem.decimals

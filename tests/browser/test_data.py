@@ -53,7 +53,7 @@ def test_a_finger_draws_on_a_phone(visit):
     lab = visit(size=(390, 844), has_touch=True, is_mobile=True)
     lab.open_tab("Data")
     lab.press("New sheet")
-    lab.page.locator(".stage").scroll_into_view_if_needed()
+    expect(lab.page.locator(".stage")).to_be_in_viewport(ratio=0.95)
     lab.page.touchscreen.tap(*lab.on_screen(60, 60))
     lab.settle()
     assert lab.drawn("labels")["text"] == ["A", "B"]
@@ -78,8 +78,10 @@ def test_an_upload_is_clustered_and_its_names_stay_text(lab):
 def test_a_bad_file_leaves_the_work_alone(lab):
     lab.open_tab("Data")
     lab.press("Step")
+    lab.page.get_by_text("Open a preferences file").scroll_into_view_if_needed()
     upload(lab, "bad.csv", "x,y\n1.5,2.5\n3.5,oops\n5.5,6.5\n2.5,7.5\n")
     expect(lab.page.get_by_role("alert")).to_contain_text("oops")
+    expect(lab.page.get_by_role("alert")).to_be_in_viewport(ratio=0.95)
     expect(lab.iteration).to_have_text("Iteration 1")
     assert len(lab.drawn("points")["x"]) == 21
 

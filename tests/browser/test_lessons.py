@@ -134,3 +134,26 @@ def test_the_tour_is_offered_after_a_step_and_plays_itself(lab):
     expect(lab.status).to_contain_text("Converged · 2 exemplars")
     lab.press("Lesson 1")
     expect(lab.page.get_by_role("heading", name="Who stands for whom?")).to_be_visible()
+
+
+@pytest.mark.parametrize("size", [(360, 640), (844, 390)])
+def test_a_small_phone_shows_the_whole_tour_at_once(visit, size):
+    lab = visit(size=size, has_touch=True, is_mobile=True)
+    lab.press("New here? See the tour", "Wait")
+    for _ in range(6):
+        lab.press("Next")
+        stage = lab.page.locator(".stage").bounding_box()
+        assert stage["y"] + stage["height"] <= lab.page.locator(".transport").bounding_box()["y"]
+        expect(lab.page.locator(".lesson")).to_be_in_viewport(ratio=0.99)
+
+
+def test_on_a_phone_play_finds_the_plot_and_feedback_leaves_it_alone(visit):
+    lab = visit(size=(360, 640), has_touch=True, is_mobile=True)
+    card = open_lesson(lab, "Exemplars")
+    lab.press("Next", "Skip", "Skip", "Skip", "Play")
+    expect(lab.page.locator(".stage")).to_be_in_viewport(ratio=0.95)
+    lab.press("End")
+    lab.page.touchscreen.tap(*(spot := lab.point(5)))
+    expect(card).to_contain_text("Not F")
+    lab.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    assert lab.point(5) == pytest.approx(spot, abs=2)

@@ -32,6 +32,7 @@ def open_tab(state: State, /, tab: Tab) -> None:
 def use_tool(state: State, /, tool: Tool) -> None:
     if tool in ("draw", "erase"):
         state.prepared.drawable_points()
+        state.tell("reveal", ".scene")
     state.look(tool=tool, point=None, candidate=None)
 
 

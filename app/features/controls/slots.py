@@ -7,6 +7,7 @@ from aplab.app.data.catalog import EXAMPLES
 from aplab.app.data.words import unique
 from aplab.app.model.colours import class_key
 from aplab.app.model.downloads import Download
+from aplab.app.model.prepared import is_small
 from aplab.app.model.setup import MAX_DAMPING
 from aplab.app.model.state import State
 from aplab.app.scene.markup import html
@@ -28,7 +29,7 @@ def render(state: State) -> dict[str, str]:
         "sliders": _sliders(state),
         "tabs": html("tabs", view=view),
         "legend": html("legend", view=view, key=class_key(view.shown_classes(state.dataset))),
-        "stage-note": html("stage_note", state=state),
+        "stage-note": html("stage_note", state=state, is_slow=not is_small(state.dataset)),
         "notice": html("notice", notice=state.notice, is_saving=state.part(Download).work),
     }
 

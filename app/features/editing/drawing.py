@@ -32,6 +32,7 @@ def start_drawing(state: State, /) -> None:
     with remember(state):
         state.start_over(Setup(sheet, Settings(damping=state.settings.damping)))
     state.look(tool="draw", window=(0.0, 0.0, 14.0))
+    state.tell("reveal", ".scene")
 
 
 def add_point(state: State, /, x: float, y: float) -> None:

@@ -123,7 +123,7 @@ def _open(
     except NeedsChoice as choice:
         question = Question(title, content, options, earlier, choice.with_traceback(None))
         state.part(Upload).question = question
-        return
+        return state.tell("reveal", "#reading")
     file = File.of(content, earlier.asked if earlier else options, reading.how)
     if earlier and earlier == state.setup.file:
         setup = _with_edits(state, _read(title, content, earlier.how.options), reading)
@@ -131,11 +131,15 @@ def _open(
         dataset = reading.dataset
         settings = Settings(damping=state.settings.damping, metric=dataset.metric)
         setup = Setup(*with_preferences(dataset, settings, dataset.own_preferences))
-    place = state.place
+    place, had_preference = state.place, state.settings.preference is not None
     with remember(state):
         state.start_over(replace(setup, file=file).as_own())
     if earlier:
         state.go_to(place)
+        if had_preference and state.settings.preference is None and not state.notice:
+            state.notice = Notice("With other similarities, the preference is the median again.")
+    else:
+        state.tell("reveal", "#data .note")
     forget_file(state)
 
 

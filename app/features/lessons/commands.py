@@ -38,6 +38,17 @@ def turn_to_card(state: State, /, card: NonNegativeInt) -> None:
     open_card(state, attempt.key, Exercise(attempt.exercise.lesson, card, state.host))
 
 
+def turn_back(state: State, /) -> None:
+    """From a first card to the last one of the lesson before."""
+    attempt, library = _attempt(state), state.part(Study).library
+    keys = list(library.lessons)
+    if attempt.exercise.index:
+        turn_to_card(state, attempt.exercise.index - 1)
+    elif number := keys.index(attempt.key):
+        lesson = library[key := keys[number - 1]]
+        open_card(state, key, Exercise(lesson, len(lesson.cards) - 1, state.host))
+
+
 def finish_lesson(state: State, /, go_on: bool = False) -> None:
     study, key = state.part(Study), _attempt(state).key
     bookmark, keys = study.bookmark(key), list(study.library.lessons)

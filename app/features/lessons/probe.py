@@ -20,7 +20,7 @@ RESTARTS = 100
 
 @dataclass(frozen=True)
 class Probe:
-    run: Run  # finished
+    run: Run
     host: Host
     iteration: int
     picks: tuple[int, ...] = ()

@@ -127,6 +127,8 @@ def parsed(probe: Probe, reference: str) -> tuple[str, list[int]]:
 
 def measured(probe: Probe, reference: str) -> Value:
     name, points = parsed(probe, reference)
+    if QUANTITIES[name].known == "at the end" and not probe.run.finished:
+        raise ValueError("The run has not ended yet.")
     return QUANTITIES[name].measure(probe, *points)
 
 

@@ -131,6 +131,17 @@ def watch(state: State) -> None:
             state.look(tool="pick")  # the card's picking goes on in every tab
     if exercise.goal and state.run.finished:
         _judge(state, attempt, exercise.goal)
+    elif exercise.goal:
+        _keep_meter_up(state, attempt, exercise.goal)
+
+
+def _keep_meter_up(state: State, attempt: Attempt, goal: Goal) -> None:
+    """One about an early iteration need not wait for the end of the run."""
+    iteration = attempt.exercise.card.show.iteration
+    if iteration != "end" and iteration <= state.run.last and goal.meter:
+        with suppress(ValueError):
+            probe = Probe.at(state.run, state.host, iteration, state.view.picks)
+            attempt.meter, attempt.explanation = inline(probe, goal.meter), None
 
 
 def _judge(state: State, attempt: Attempt, goal: Goal) -> None:

@@ -1,7 +1,15 @@
 // Keeps a student's progress in the browser, and takes a click on a point as an answer.
 
 const PROGRESS_KEY = "aplab.progress";
-const FOR_THE_STYLES = ["data-highlight", "data-needs", "data-omit", "data-concealed", "data-hides-similarities"];
+const FOR_THE_STYLES = [
+  "data-highlight",
+  "data-needs",
+  "data-omit",
+  "data-concealed",
+  "data-hides-similarities",
+  "data-picture",
+  "data-seconds",
+];
 /** @type {Record<string, string>} */
 const PANEL_SECTIONS = { similarity: "#similarity", "own-preference": "#weigh" };
 

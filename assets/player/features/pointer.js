@@ -38,6 +38,7 @@ export function pointer(lab) {
   }
 
   function showTip() {
+    if (!hovering?.target.isConnected) hovering = null;
     const hit = hovering && canvas.contains(hovering.target) && !press && stage.hit(hovering);
     const titled = /** @type {HTMLElement | null | undefined} */ (hovering?.target.closest("[data-tip]"));
     const text = hit ? hit.columns.tip[hit.index] : hovering && (cellAt(hovering)?.tip ?? titled?.dataset.tip);

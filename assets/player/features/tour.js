@@ -30,7 +30,7 @@ export function tour(lab) {
   root.addEventListener("animationend", ({ animationName }) => {
     if (animationName === "countdown") lab.find(".lesson-next").click();
   });
-  const showHold = () => lab.find("[data-act=hold]")?.replaceChildren(root.matches(".holding") ? "Go on" : "Wait");
+  const showHold = () => lab.find("[data-act=hold]")?.replaceChildren(root.matches(".holding") ? "Resume" : "Wait");
   lab.actions.hold = () => {
     root.classList.toggle("holding");
     showHold();
