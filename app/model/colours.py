@@ -58,13 +58,13 @@ class ClusterColours:
 
     def _in_order(self, exemplars: Indices) -> list[int]:
         """By landmarks that no setting moves, so that one more cluster seldom recolours others."""
-        xy, rest, first = self._xy, exemplars.tolist(), []
+        xy, rest, first = self._xy, exemplars.tolist(), list[int]()
         landmark, away = xy[:, 0].argmin(), np.full(len(xy), np.inf)
         while rest and len(first) < len(CLUSTERS):
             distances = np.hypot(*(xy - xy[landmark]).T)
             first.append(rest.pop(distances[rest].argmin()))
             landmark = np.minimum(away, distances, out=away).argmax()
-        return first + rest
+        return [*first, *rest]
 
     def inherited(self, refined: Clustering, before: Clustering) -> dict[int, str]:
         """A refined exemplar takes over the colour of the cluster that it came from."""
