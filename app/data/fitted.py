@@ -46,11 +46,13 @@ def verdict(model: Model, similarities: Similarities, settings: Settings) -> str
     is_reproduced = is_same_answer(theirs, ours) or is_same_answer(theirs, ap.refined())
     later = if_left_to_run(ap, theirs if is_reproduced else ours)
     judged = f"too early. {later}" if later else "not too early: left to run, its answer stays."
-    if not np.array_equal(np.flatnonzero(is_exemplar), now.exemplars):
+    if (counts := (int(is_exemplar.sum()), len(now.exemplars)))[0] != counts[1]:
         judged += (
-            " At its stop, its exemplars (a(k,k) + r(k,k) > 0) are not quite the points that "
-            "choose themselves."
+            f" There it counts {counts[0]:,} exemplars, by a(k,k) + r(k,k) > 0, while "
+            f"{counts[1]:,} points choose themselves."
         )
+    if (stop := similarities.start_run(settings).run().iteration) != model.n_iter_:
+        judged += f" Close calls fall differently here, so its rule stops at iteration {stop:,}."
     if is_reproduced:
         return f"scikit-learn stopped at iteration {model.n_iter_:,}, {judged}"
     return (

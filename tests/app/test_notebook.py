@@ -179,6 +179,16 @@ def test_a_fitted_model_opens_where_it_stopped(options):
     assert "differ" not in lab.session.state.dataset.note
 
 
+def test_it_says_where_the_page_and_the_model_part():
+    model = fit(WINE, convergence_iter=100, max_iter=1000)
+    lab = show(WINE, like=model)
+    assert lab.iteration < model.n_iter_
+    assert f"its rule stops at iteration {lab.iteration}." in lab.session.state.dataset.note
+    model = fit(WINE, convergence_iter=1, preference=-60)
+    lab = show(WINE, like=model)
+    assert f"{len(lab.exemplars)} points choose themselves" in lab.session.state.dataset.note
+
+
 def test_the_hastiest_model_stops_where_it_did():
     model = fit(WINE, convergence_iter=1, preference=-60)
     assert show(WINE, like=model).session.state.run.twin().run().iteration == model.n_iter_
@@ -207,7 +217,9 @@ def test_a_model_that_ran_out_of_iterations_is_advised_to_run_on(new_visitor):
         f'value="{visitor.state.settings.preference:.2f}"'.replace("-", "−")
         in (visitor.slots()["sliders"])
     )
+    visitor.state.place = Place(iteration=25)
     visitor.do("take_advice")
+    assert visitor.state.place.at_end
     assert visitor.state.run.history.status(visitor.state.run.last) == "converged"
 
 

@@ -192,3 +192,27 @@ def test_the_script_says_why_it_cannot_be_had(new_visitor):
     visitor.do("save", what="snippet")
     assert not visitor.told("download")
     assert "damping" in visitor.state.notice.text
+
+
+def test_the_script_settles_a_tie_that_scikit_learns_noise_does_not(visitor, repeat):
+    load(visitor, "pair.csv", b"x,y\n1.5,2\n1.7,2.2\n8,9.1\n8.4,9\n4,0.5\n1.1,1.9")
+    for seed in range(6):
+        script = Path(repeat(visitor, exemplars=False)).read_text("utf-8")
+        exec(script.replace("random_state=0", f"random_state={seed}"), variables := {})
+        assert len(variables["model"].cluster_centers_indices_) == 2
+
+
+def test_transposing_twice_gives_back_the_same_roles_and_no_second_entry(visitor):
+    rows = (f"{n}.5,{n % 2}.5,{n * n}.25,{n % 3}.75" for n in range(6))
+    visitor.do("paste", text="\n".join(["a,b,c,d", *rows]))
+    visitor.do("use_column", column="b", role="class_column")
+    visitor.do("use_column", column="c", role="")
+    before = visitor.state.dataset
+    visitor.do("reread", transpose=True)
+    assert visitor.state.dataset.names == ("a", "d")
+    visitor.do("reread", transpose=False)
+    assert visitor.state.dataset.note == before.note
+    assert len(visitor.state.own) == 1
+    visitor.do("move_point", point=0, x=700, y=200)
+    visitor.do("reread", transpose=True)
+    assert len(visitor.state.own) == 2  # the edit is kept

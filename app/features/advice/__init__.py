@@ -8,6 +8,7 @@ from aplab.app.model.feature import Feature
 from aplab.app.model.jobs import Work
 from aplab.app.model.run import Run
 from aplab.app.model.state import State
+from aplab.app.model.view import Place
 from aplab.app.scene.markup import html
 from aplab.engine.advice import Case, Concern, Kind, advising, concerns
 
@@ -24,7 +25,10 @@ def take_advice(state: State, /) -> None:
     if concern and job and job.key == _key(state, concern) and job.latest and job.latest.changes:
         is_redrawn = "standardize" in job.latest.changes
         view = state.view.but(window=None, tool="select") if is_redrawn else None
+        was_at_end = state.run.finished and state.run.iteration_at(state.place) == state.run.last
         state.apply(state.setup.with_settings(**job.latest.changes), view)
+        if was_at_end:
+            state.go_to(Place(at_end=True))
         state.hand_over()
 
 

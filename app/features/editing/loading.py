@@ -61,9 +61,13 @@ def reread(state: State, /, **changes: object) -> None:
         stays = set()
     elif changes.keys() & {"transpose", "encoding"}:
         stays |= {"values", "both_ways", "ignore_case", "skip_rows", "drop_incomplete"}
-    options = ReadOptions(**{name: getattr(file.asked, name) for name in stays})
-    transpose = options.transpose and "kind" not in changes
-    _open(state, title, file.content(), _changed(options, {"transpose": transpose} | changes))
+    kept = {name: getattr(file.asked, name) for name in stays}
+    if "transpose" in changes:  # a transposed table has no classes, so `asked` remembers them
+        now = vars(file.how.options)
+        kept |= {name: now[name] or getattr(file.asked, name) for name in ("columns", *ROLES)}
+    elif "kind" in changes:
+        kept["transpose"] = False
+    _open(state, title, file.content(), _changed(ReadOptions(**kept), changes))
 
 
 def forget_file(state: State, /) -> None:
@@ -131,6 +135,8 @@ def _open(
         dataset = reading.dataset
         settings = Settings(damping=state.settings.damping, metric=dataset.metric)
         setup = Setup(*with_preferences(dataset, settings, dataset.own_preferences))
+        if _is_as_read(state.setup, file):  # nothing is lost, so the menu needs no second entry
+            setup = replace(setup, own=state.setup.own)
     place, had_preference = state.place, state.settings.preference is not None
     with remember(state):
         state.start_over(replace(setup, file=file).as_own())
@@ -141,6 +147,15 @@ def _open(
     else:
         state.tell("reveal", "#data .note")
     forget_file(state)
+
+
+def _is_as_read(setup: Setup, file: File) -> bool:
+    """Are these the data of the same file, unedited?"""
+    if not (setup.file and setup.file.digest == file.digest and setup.file.how.first_rows):
+        return False
+    now, read = setup.dataset, _read("", file.content(), setup.file.how.options).dataset
+    is_unweighted = now.own_preferences is read.own_preferences is None
+    return is_unweighted and np.array_equal(now.values, read.values)
 
 
 def _with_edits(state: State, before: "Reading", after: "Reading") -> Setup:

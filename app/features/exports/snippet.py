@@ -18,8 +18,7 @@ from .original import Original, reading_steps
 from .results import table_csv
 
 LEAST_DAMPING = 0.5
-# scikit-learn's noise is far smaller than our tie-break, and slower to settle a tie.
-TIE_PATIENCE = 4
+PATIENCE = 4  # times our run's length, since scikit-learn watches only the exemplars
 NAME = "affinity_propagation"
 
 IMPORTS = {  # by what needs them
@@ -31,16 +30,16 @@ IMPORTS = {  # by what needs them
     "scale": "from sklearn.preprocessing import scale",
 }
 SCRIPT = '''\
-"""Repeats an Affinity Lab run, with the final refinement. Ties may fall differently."""
+"""Repeats an Affinity Lab run, then refines it. Ties may fall differently."""
 
 {imports}
 
 {steps}
 model = AffinityPropagation(
-    affinity="precomputed", preference={preference}, damping={damping!r}, random_state=0,
-    convergence_iter={patience}, max_iter={limit},{remark}
+    affinity="precomputed", preference={preference} - tie_break, damping={damping!r},
+    random_state=0, convergence_iter={patience}, max_iter={limit},{remark}
 ).fit(S)
-print(table.assign(cluster=model.labels_).to_string())
+print(table.assign(cluster=model.labels_))
 print("Exemplars:", model.cluster_centers_indices_)
 '''
 
@@ -59,14 +58,15 @@ def sklearn_snippet(
         columns = ":"
         if own is not None:
             headings, values = (*headings, "preference"), np.column_stack([values, preferences])
-            columns, preference = ":-1", "table.iloc[:, -1]"
+            columns, preference = ":-1", "table.iloc[:, -1].to_numpy()"
         files["data.csv"] = table_csv(dataset.names, headings, values)
         steps = [
             'table = pd.read_csv("data.csv", index_col=0)',
             f"X = table.iloc[:, {columns}].to_numpy(float)",
         ]
     steps += _similarities(dataset, settings, end)
-    patience = TIE_PATIENCE * end.iteration
+    steps.append(f"tie_break = {end.problem.nudge:.6g} * np.arange(1, len(S) + 1) / len(S)")
+    patience = PATIENCE * end.iteration
     script = SCRIPT.format(
         imports=_imports(steps),
         steps="\n".join(steps),
