@@ -43,6 +43,7 @@ class Placing:
         up = np.minimum(y + half[1], top) - np.maximum(y - half[1], bottom)
         covered = (np.maximum(across, 0) * np.maximum(up, 0)) @ weight
         covered[len(SIDES) :] += FARTHER
+        covered += 2 * MISLEADING * (np.abs(places - spot) < half).all(axis=1)  # pushed onto it
         covered += MISLEADING * self._is_nearer_to_another(spot, places, half)
         if covered.min() > GRAZE and not is_essential:
             return None

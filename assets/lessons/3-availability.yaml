@@ -69,6 +69,7 @@ cards:
     show: {iteration: 1, phase: availability, point: Elm, candidate: Birch, highlight: [preference]}
     text: |
       Now Birch replies to Elm. Its debt comes from the preference. Make exemplars cheaper, and its votes go further.
+      But if they are too cheap, its voters would rather lead than vote.
     ask:
       kind: goal
       prompt: Move the preference until the votes more than pay the debt.

@@ -147,6 +147,18 @@ def test_a_small_phone_shows_the_whole_tour_at_once(visit, size):
         expect(lab.page.locator(".lesson")).to_be_in_viewport(ratio=0.99)
 
 
+def test_a_finger_drags_a_village_upwards_at_the_end_of_the_tour(visit):
+    lab = visit(size=(390, 844), has_touch=True, is_mobile=True)
+    lab.press("New here? See the tour", "Wait", *["Next"] * 6)
+    (x, y), touch = lab.point(3), lab.page.context.new_cdp_session(lab.page)
+    for step in range(7):
+        kind, at = "touchMove" if step else "touchStart", {"x": x, "y": y - 20 * step}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [at]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    lab.settle()
+    assert lab.point(3) == pytest.approx((x, y - 120), abs=2)
+
+
 def test_on_a_phone_play_finds_the_plot_and_feedback_leaves_it_alone(visit):
     lab = visit(size=(360, 640), has_touch=True, is_mobile=True)
     card = open_lesson(lab, "Exemplars")

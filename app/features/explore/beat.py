@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+from aplab.app.data.scoring import is_squared
 from aplab.app.data.words import difference
 from aplab.app.model.jobs import Job, Work
 from aplab.app.model.optimum import finding_optimum
@@ -28,6 +29,7 @@ def view(state: State, job: Job | None) -> str:
     algorithm = summary.clustering if summary else None
     return html(
         "explore_beat",
+        has_means=is_squared(state.dataset, state.settings),
         view=state.view,
         names=state.dataset.names,
         options=_options(state.dataset.names),

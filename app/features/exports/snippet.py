@@ -31,7 +31,6 @@ IMPORTS = {  # by what needs them
 }
 SCRIPT = '''\
 """Repeats an Affinity Lab run, then refines it. Ties may fall differently."""
-
 {imports}
 
 {steps}
