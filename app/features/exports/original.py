@@ -44,7 +44,7 @@ def reading_steps(dataset: Dataset, original: Original) -> list[str]:
 
     call = _call(dataset.title, table, len(skipped) if is_top else skipped)
     if 0 < len("".join(table.layout.header)) <= MOST_HEADING_LETTERS:
-        call += f"\ntable = table.rename(columns=dict(enumerate({table.layout.header!r})))"
+        call += f".rename(columns=dict(enumerate({table.layout.header!r})))"
     picked = f"table.iloc[:, {f'{columns[0]}:{columns[-1] + 1}' if is_block else columns}]"
     if options.transpose:
         return [f"table = {call}", f"table = {picked}.T", "X = table.to_numpy(float)"]

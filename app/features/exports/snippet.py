@@ -30,7 +30,8 @@ IMPORTS = {  # by what needs them
     "scale": "from sklearn.preprocessing import scale",
 }
 SCRIPT = '''\
-"""Repeats an Affinity Lab run, then refines it. Ties may fall differently."""
+"""Repeats an Affinity Lab run, refined. Ties may fall differently."""
+
 {imports}
 
 {steps}
