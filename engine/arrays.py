@@ -1,6 +1,7 @@
 """The kinds of array that the engine passes around, and small tools for them."""
 
 import math
+import sys
 from functools import lru_cache
 from typing import TypeVar, cast
 
@@ -27,6 +28,13 @@ def bands(count: int, width: int) -> list[slice]:
     """`count` rows, a few at a time, so that work on a large matrix needs no second one."""
     height = max(1, BAND_CELLS // max(1, width))
     return [slice(start, min(start + height, count)) for start in range(0, count, height)]
+
+
+def products(A: Floats, B: Floats) -> Floats:
+    """Each row of A times each row of B. In a browser NumPy has no BLAS, and `@` is slow."""
+    if sys.platform == "emscripten":
+        return cast(Floats, np.einsum("id,kd->ik", *map(np.ascontiguousarray, (A, B))))
+    return A @ B.T
 
 
 def diagonal(matrices: Floats) -> Floats:

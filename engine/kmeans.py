@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aplab.engine.arrays import Floats, Indices
+from aplab.engine.arrays import Floats, Indices, products
 
 MOST_STEPS = 300
 
@@ -34,11 +34,11 @@ def improving(points: Floats, centres: Floats) -> Generator[None, None, Means]:
     """Lloyd's steps: each point joins the nearest centre, which moves to its members' average."""
     labels, clusters = np.full(len(points), -1), np.arange(len(centres))[:, None]
     for _ in range(MOST_STEPS):
-        nearest = ((centres**2).sum(axis=1) - points @ (2 * centres.T)).argmin(axis=1)
+        nearest = ((centres**2).sum(axis=1) - products(points, 2 * centres)).argmin(axis=1)
         if np.array_equal(nearest, labels):
             break
         labels, sizes = nearest, np.bincount(nearest, minlength=len(centres))[:, None]
-        sums = (labels == clusters) @ points
+        sums = products((labels == clusters).astype(float), points.T)
         centres = np.divide(sums, sizes, out=centres.copy(), where=sizes > 0)
         yield None
     return Means(centres, labels, float(_squared_lengths(points - centres[labels]).sum()))

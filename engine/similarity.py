@@ -5,7 +5,7 @@ from typing import Literal, cast, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aplab.engine.arrays import Floats, bands
+from aplab.engine.arrays import Floats, bands, products
 from aplab.engine.checks import checked_points
 
 Metric = Literal["sqeuclidean", "euclidean", "manhattan", "cosine", "correlation", "great-circle"]
@@ -80,7 +80,7 @@ def _squared_by_products(X: Floats) -> Floats:
     # Values of the data's own as the origin, so that whole numbers stay whole and ties exact.
     sample = np.sort(X[:: len(X) // 50], axis=0)
     centred = X - sample[len(sample) // 2]
-    total: Floats = centred @ centred.T
+    total = products(centred, centred)
     lengths = total.diagonal().copy()
     for rows in bands(len(X), len(X)):
         band, both = total[rows], lengths[rows, None] + lengths

@@ -135,9 +135,13 @@ def test_distances_passed_as_similarities_get_a_warning(metric):
             AffinityPropagation.from_similarity(S).step().twin()
 
 
+@pytest.mark.parametrize("platform", ["linux", "emscripten"])
 @pytest.mark.parametrize("spread", [1, 1e-3, 1e-9])
 @pytest.mark.parametrize("offset", [0, 1e8])
-def test_large_wide_data_lose_no_digits_and_their_copies_stay_copies(offset, spread):
+def test_large_wide_data_lose_no_digits_and_their_copies_stay_copies(
+    offset, spread, platform, monkeypatch
+):
+    monkeypatch.setattr("sys.platform", platform)
     random = np.random.default_rng(0)
     X = random.normal(size=(7, 50))[np.arange(301) % 7] + spread * random.normal(size=(301, 50))
     X[[150, 300]] = X[2]
