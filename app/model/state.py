@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from aplab.app.data.dataset import Dataset
+from aplab.app.data.limits import PAGE_ITERATIONS
 from aplab.app.data.settings import Settings
 
 from .colours import ClusterColours
@@ -139,6 +140,8 @@ class State:
         dataset, settings, cache = setup.dataset, setup.settings, self.host.cache
         if not 0 <= settings.damping <= MAX_DAMPING:
             raise ValueError(f"The damping goes from 0 to {MAX_DAMPING}.")
+        if max(settings.max_iter, settings.convergence_iter) > PAGE_ITERATIONS:
+            raise ValueError(f"The page takes at most {PAGE_ITERATIONS:,} iterations.")
         self.host.admit_data(dataset)
         if old and old.dataset is dataset and old.settings.measure == settings.measure:
             prepared = old.prepared

@@ -189,6 +189,11 @@ def test_it_says_where_the_page_and_the_model_part():
     assert f"{len(lab.exemplars)} points choose themselves" in lab.session.state.dataset.note
 
 
+def test_no_rule_runs_for_ever(visitor):
+    with pytest.raises(ValueError, match="at most 10,000 iterations"):
+        visitor.state.apply(visitor.state.setup.with_settings(naive_stop=True, max_iter=10**9))
+
+
 def test_the_hastiest_model_stops_where_it_did():
     model = fit(WINE, convergence_iter=1, preference=-60)
     assert show(WINE, like=model).session.state.run.twin().run().iteration == model.n_iter_

@@ -135,7 +135,8 @@ def _open(
         dataset = reading.dataset
         settings = Settings(damping=state.settings.damping, metric=dataset.metric)
         setup = Setup(*with_preferences(dataset, settings, dataset.own_preferences))
-        if _is_as_read(state.setup, file):  # nothing is lost, so the menu needs no second entry
+        # Where nothing is lost, the menu needs no second entry.
+        if title == state.setup.title and _is_as_read(state.setup, file):
             setup = replace(setup, own=state.setup.own)
     place, had_preference = state.place, state.settings.preference is not None
     with remember(state):
