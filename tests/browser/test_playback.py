@@ -96,6 +96,7 @@ def test_a_refused_value_is_explained_and_put_back(lab):
 
 def test_an_unsettled_run_says_what_to_try(lab):
     lab.type("Damping", "0")
+    lab.press("End")  # the timeline reaches only as far as has been computed
     lab.scrub(200)
     expect(lab.status).to_contain_text("Oscillating")
     lab.press("End")
