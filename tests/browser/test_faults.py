@@ -12,6 +12,9 @@ from benchmarks.launching import free_port
 
 MANUAL = Path(__file__).parents[2] / "docs" / "classroom.md"
 
+# What the console says of a killed server, also for a request that was just on its way.
+WHILE_DOWN = re.compile("net::ERR_|not connected so cannot send")
+
 
 def iteration(lab):
     return int(lab.iteration.inner_text().split()[-1])
@@ -45,7 +48,7 @@ def test_play_outlasts_the_server_and_the_page_returns_where_it_was(visit, start
     assert lab.drawn("points")["x"] == pytest.approx(points, abs=1)
     expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0")
     expect(lab.page.get_by_label("Speed")).to_have_value("10")
-    lab.problems[:] = [problem for problem in lab.problems if "net::ERR_" not in problem]
+    lab.problems[:] = [problem for problem in lab.problems if not WHILE_DOWN.search(problem)]
 
 
 def test_a_long_file_arrives_whole_and_stays_its_owners(visit):
@@ -122,7 +125,7 @@ def test_a_restart_loses_neither_undo_nor_a_typed_answer(visit, start_server):
     lab.open_tab("Data")
     lab.press("Undo")
     assert len(lab.drawn("points")["x"]) == 21
-    lab.problems[:] = [problem for problem in lab.problems if "net::ERR_" not in problem]
+    lab.problems[:] = [problem for problem in lab.problems if not WHILE_DOWN.search(problem)]
 
 
 @pytest.mark.parametrize(
