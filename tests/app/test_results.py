@@ -90,9 +90,10 @@ def test_a_preference_that_a_new_reading_resets_is_mentioned(visitor):
     assert "the median again" in visitor.state.notice.text
 
 
-def test_the_script_reads_the_wine_data_from_their_file(visitor, repeat):
+def test_the_script_reads_the_wine_data_from_their_file(visitor, repeat, capsys):
     load(visitor, "wine's {scale}.csv", load_wine(as_frame=True).frame.to_csv().encode())
     assert repeat(visitor).endswith(".py")
+    assert len(capsys.readouterr().out.splitlines()) > 178  # every row, with its cluster
     visitor.do("set_similarity", standardize=True)
     visitor.do("set_stopping", naive=True)
     assert repeat(visitor).endswith(".py")

@@ -39,7 +39,7 @@ model = AffinityPropagation(
     affinity="precomputed", preference={preference} - tie_break, damping={damping!r},
     random_state=0, convergence_iter={patience}, max_iter={limit},{remark}
 ).fit(S)
-print(table.assign(cluster=model.labels_))
+print(table.assign(cluster=model.labels_).to_string())
 print("Exemplars:", model.cluster_centers_indices_)
 '''
 
@@ -65,7 +65,7 @@ def sklearn_snippet(
             f"X = table.iloc[:, {columns}].to_numpy(float)",
         ]
     steps += _similarities(dataset, settings, end)
-    steps.append(f"tie_break = {end.problem.nudge:.6g} * np.arange(1, len(S) + 1) / len(S)")
+    steps.append(f"tie_break = {end.problem.nudge / len(dataset):.6g} * np.arange(1, len(S) + 1)")
     patience = PATIENCE * end.iteration
     script = SCRIPT.format(
         imports=_imports(steps),
