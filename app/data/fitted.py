@@ -9,7 +9,7 @@ from aplab.engine.advice import if_left_to_run, is_same_answer
 from aplab.engine.arrays import Floats
 from aplab.engine.decision import from_exemplars, refine
 
-from .limits import PAGE_ITERATIONS
+from .limits import PAGE_ITERATIONS, check_iterations
 from .settings import Settings, Similarities
 
 Model = Any  # a fitted sklearn.cluster.AffinityPropagation, which is not imported
@@ -26,8 +26,7 @@ def preference_of(model: Model, similarities: Floats) -> Any:
 
 
 def settings_of(model: Model) -> Settings:
-    if max(model.n_iter_, model.convergence_iter) > PAGE_ITERATIONS:
-        raise ValueError(f"The visualizer takes at most {PAGE_ITERATIONS:,} iterations.")
+    check_iterations(max(model.n_iter_, model.convergence_iter))
     return Settings(
         damping=float(model.damping),
         naive_stop=True,
@@ -46,10 +45,11 @@ def verdict(model: Model, similarities: Similarities, settings: Settings) -> str
     is_reproduced = is_same_answer(theirs, ours) or is_same_answer(theirs, ap.refined())
     later = if_left_to_run(ap, theirs if is_reproduced else ours)
     judged = f"too early. {later}" if later else "not too early: left to run, its answer stays."
-    if (counts := (int(is_exemplar.sum()), len(now.exemplars)))[0] != counts[1]:
+    by_its_test, by_choice = int(is_exemplar.sum()), len(now.exemplars)
+    if by_its_test != by_choice:
         judged += (
-            f" There it counts {counts[0]:,} exemplars, by a(k,k) + r(k,k) > 0, while "
-            f"{counts[1]:,} points choose themselves."
+            f" There it counts {by_its_test:,} exemplars, by a(k,k) + r(k,k) > 0, while "
+            f"{by_choice:,} points choose themselves."
         )
     if (stop := similarities.start_run(settings).run().iteration) != model.n_iter_:
         judged += f" Close calls fall differently here, so its rule stops at iteration {stop:,}."

@@ -21,6 +21,11 @@ def check_points(count: int, max_points: int) -> None:
         raise ReadError(f"The file has too many points: the limit is {max_points:,}.")
 
 
+def check_iterations(count: int) -> None:
+    if count > PAGE_ITERATIONS:
+        raise ValueError(f"The page takes at most {PAGE_ITERATIONS:,} iterations.")
+
+
 def check_letters(count: int, max_points: int) -> None:
     # Edit distance compares every letter with every other.
     if count > (limit := LETTERS_PER_POINT * max(max_points, PAGE_POINTS)):

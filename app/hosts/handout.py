@@ -64,8 +64,9 @@ def writing_handout(
     session = Session(WATCHING, replace(setup, own=None), host)
     page: dict[str, Any] = {"slots": {}}
     # The visitor's choices of what to show, but not their tool or the shape of their screen.
-    kept = ("point", "candidate", "show_responsibility", "show_availability", "by_cluster")
-    session.state.look(handout=True, **view.model_dump(include={*kept, "by_class", "enlarged"}))
+    kept = {"point", "candidate", "show_responsibility", "show_availability"}
+    kept |= {"by_cluster", "by_class", "enlarged"}
+    session.state.look(handout=True, **view.model_dump(include=kept))
     tabs = {}
     for tab in ("matrices", "why"):
         yield from answer(session, Message(do="open_tab", arguments={"tab": tab}), page)

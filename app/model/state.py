@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from aplab.app.data.dataset import Dataset
-from aplab.app.data.limits import PAGE_ITERATIONS
+from aplab.app.data.limits import check_iterations
 from aplab.app.data.settings import Settings
 
 from .colours import ClusterColours
@@ -140,8 +140,7 @@ class State:
         dataset, settings, cache = setup.dataset, setup.settings, self.host.cache
         if not 0 <= settings.damping <= MAX_DAMPING:
             raise ValueError(f"The damping goes from 0 to {MAX_DAMPING}.")
-        if max(settings.max_iter, settings.convergence_iter) > PAGE_ITERATIONS:
-            raise ValueError(f"The page takes at most {PAGE_ITERATIONS:,} iterations.")
+        check_iterations(max(settings.max_iter, settings.convergence_iter))
         self.host.admit_data(dataset)
         if old and old.dataset is dataset and old.settings.measure == settings.measure:
             prepared = old.prepared

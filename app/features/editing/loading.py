@@ -154,9 +154,10 @@ def _is_as_read(setup: Setup, file: File) -> bool:
     """Are these the data of the same file, unedited?"""
     if not (setup.file and setup.file.digest == file.digest and setup.file.how.first_rows):
         return False
-    now, read = setup.dataset, _read("", file.content(), setup.file.how.options).dataset
-    is_unweighted = now.own_preferences is read.own_preferences is None
-    return is_unweighted and np.array_equal(now.values, read.values)
+    if setup.dataset.own_preferences is not None:
+        return False
+    read = _read("", file.content(), setup.file.how.options).dataset
+    return read.own_preferences is None and np.array_equal(setup.dataset.values, read.values)
 
 
 def _with_edits(state: State, before: "Reading", after: "Reading") -> Setup:

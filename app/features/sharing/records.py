@@ -52,16 +52,15 @@ def in_browser(state: State, record: Kept) -> InBrowser:
 def file_of(state: State, file: KeptFile | None) -> File | None:
     if file is None:
         return None
-    content = cache(lambda: unpacked(state.fetch(file.digest), PAGE_BYTES, state.host))
-    served = state.home.file if state.home.file and state.home.file.digest == file.digest else None
     asked, how = TypeAdapter(tuple[ReadOptions, HowRead]).validate_python((file.asked, file.how))
     if not how.first_rows:  # kept before the reader asked about these, and read as it was then
         settled = replace(how.options, both_ways="no", skip_rows=(), drop_incomplete=True)
         how = replace(
             how, options=replace(settled, ignore_case="no", class_column=settled.class_column or "")
         )
-    if served:
+    if (served := state.home.file) and served.digest == file.digest:
         return replace(served, asked=asked, how=how)
+    content = cache(lambda: unpacked(state.fetch(file.digest), PAGE_BYTES, state.host))
     return File(file.digest, file.size, content, asked, how, is_here=False)
 
 
