@@ -3,12 +3,12 @@
 import asyncio
 import random
 import re
-import zlib
 from collections.abc import AsyncIterator
 from itertools import count
 from time import perf_counter
 
 import msgspec
+from isal import isal_zlib
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 
@@ -150,7 +150,7 @@ class OurVisitor(Visitor):
 
     def receive(self, content: str, buffers: list[bytes]) -> None:
         for buffer in buffers:
-            update = msgspec.json.decode(zlib.decompress(buffer), type=Update)
+            update = msgspec.json.decode(isal_zlib.decompress(buffer), type=Update)
             outline = update.outline or self.outline
             if outline["generation"] != self.outline["generation"]:
                 self.frames, self.asked = set(), True

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from aplab.engine.arrays import Floats, Indices
 from aplab.engine.decision import NOBODY
-from aplab.engine.notation import bracketed, number, operand, significant
+from aplab.engine.notation import bracketed, number, numbers, operand, significant
 from aplab.engine.snapshot import Snapshot
 
 LISTED = 6  # terms written out before the rest are lumped together
@@ -65,11 +66,11 @@ class Message(Explanation):
         kept, taken = significant(self.damping, 6), significant(1 - self.damping, 6)
         return f"{kept} × {self.operand(self.old)} + {taken} × {self.operand(self.raw)}"
 
-    def worked(self, name: str, formula: str, named: str, numbers: str) -> list[str]:
+    def worked(self, name: str, formula: str, named: str, figures: str) -> list[str]:
         return [
             formula,
             f"{name} = {named}",
-            " = ".join([" " * len(name), *dict.fromkeys([numbers, self.number(self.raw)])]),
+            " = ".join([" " * len(name), *dict.fromkeys([figures, self.number(self.raw)])]),
             f"damped: {self.damping_sum} = {self.number(self.value)}",
         ]
 
@@ -180,6 +181,19 @@ class Availability(Message):
         return [worked[0], f"votes that count: {', '.join(votes) or 'none'}{more}", *worked[1:]]
 
 
+class Terms(NamedTuple):
+    """One candidate's row in a decision, as written."""
+
+    k: int
+    a: str
+    r: str
+    total: str
+
+    @property
+    def sum(self) -> str:
+        return f"{self.a} + {bracketed(self.r)} = {self.total}"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Decision(Explanation):
     a: Floats  # row i of A
@@ -192,7 +206,7 @@ class Decision(Explanation):
 
     @cached_property
     def ranking(self) -> Indices:
-        order = np.argsort(-(self.a + self.r), kind="stable")
+        order = (-self.a - self.r).argsort(kind="stable")
         return order[self.r[order] > -np.inf]
 
     @property
@@ -202,10 +216,14 @@ class Decision(Explanation):
     @property
     def tied_with(self) -> int | None:
         """A runner-up so close that only the order of the points can separate the two."""
-        totals, winner = self.a + self.r, self.winner
-        other = next((int(k) for k in self.ranking[:2] if k != winner), None)
-        is_close = other is not None and totals[winner] - totals[other] <= self.tie_margin
-        return other if is_close else None
+        winner = self.winner
+        for other in self.ranking[:2].tolist():
+            if other != winner:
+                return other if self.total(winner) - self.total(other) <= self.tie_margin else None
+        return None
+
+    def total(self, k: int) -> float:
+        return self.a.item(k) + self.r.item(k)
 
     @property
     def outcome(self) -> str:
@@ -227,18 +245,17 @@ class Decision(Explanation):
             text += f" {self.names[winner]} against {self.names[tied]} is a tie; {rule}."
         return text
 
-    def terms(self, k: int) -> tuple[str, str, str]:
-        """a, r and their total for one candidate, as written."""
-        a, r = self.a.item(k), self.r.item(k)
-        return self.number(a), self.number(r), self.number(a + r)
-
-    def sum_for(self, k: int) -> str:
-        a, r, total = self.terms(k)
-        return f"{a} + {bracketed(r)} = {total}"
+    def terms(self, candidates: list[int]) -> list[Terms]:
+        values: list[float] = []
+        for k in candidates:
+            a, r = self.a.item(k), self.r.item(k)
+            values += a, r, a + r
+        texts = numbers(values, self.decimals)
+        return list(map(Terms, candidates, texts[0::3], texts[1::3], texts[2::3]))
 
     def lines(self) -> list[str]:
-        rows = [f"{self.names[k]}: {self.sum_for(k)}" for k in self.ranking[:LISTED]]
-        return [self.formula, *rows, self.verdict]
+        listed = self.terms(self.ranking[:LISTED].tolist())
+        return [self.formula, *(f"{self.names[t.k]}: {t.sum}" for t in listed), self.verdict]
 
 
 @dataclass(frozen=True, eq=False)

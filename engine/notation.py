@@ -1,7 +1,5 @@
 """How points and numbers are written, the same on the page, in lessons and in notebooks."""
 
-import math
-import re
 from string import ascii_uppercase
 
 
@@ -17,18 +15,25 @@ def letter_names(count: int) -> tuple[str, ...]:
 
 def number(value: float, decimals: int = 2) -> str:
     """A rounded number with a real minus sign and no trailing zeros."""
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    if decimals > 5 or abs(value) >= (1e9 if decimals else 1e6):
-        return significant(round(value, decimals), 4)
-    text = f"{value:z.{decimals}f}"
-    return (text.rstrip("0").rstrip(".") if decimals else text).replace("-", "−")
+    return numbers([value], decimals)[0]
+
+
+def numbers(values: list[float], decimals: int = 2) -> list[str]:
+    """Many at once, as one text, which is several times as quick as one by one."""
+    if decimals > 5 or not sum(map(abs, values)) < (1e9 if decimals else 1e6):
+        if len(values) != 1:
+            return [number(value, decimals) for value in values]
+        return [significant(round(values[0], decimals), 4).replace("inf", "∞")]
+    text = f"%.{decimals}f " * len(values) % tuple(values)
+    for _ in range(decimals):
+        text = text.replace("0 ", " ")
+    return text.replace(". ", " ").replace("-0 ", "0 ").replace("-", "−").split()
 
 
 def significant(value: float, digits: int = 3) -> str:
     """For quantities that span many orders of magnitude."""
-    text = f"{float(f'{value:.{digits}g}'):z.{max(digits, 6)}g}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+    mantissa, _, power = f"{float(f'{value:.{digits}g}'):z.{max(digits, 6)}g}".partition("e")
+    return (f"{mantissa}e{int(power)}" if power else mantissa).replace("-", "−")
 
 
 def operand(value: float, decimals: int = 2) -> str:

@@ -1,7 +1,7 @@
 """One run as the page needs it: computed ahead in short slices, and revisited on demand."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from time import monotonic
 from typing import Any, TypeVar
@@ -42,6 +42,7 @@ class Run:
             lambda snapshot: min(snapshot.messages.nbytes + 1000, room // 2),  # two always fit
         )
         self._backing = {0: np.zeros(len(self.problem))}
+        self._status: dict[int, Status] = {}
         self._derived: dict[object, Any] = {}
 
     @property
@@ -82,7 +83,7 @@ class Run:
         return iteration if is_shown else max(0, iteration - 1)
 
     def status(self, iteration: int, decided: int) -> Status:
-        status = self.history.status(decided)
+        status = self._status.get(decided) or self.history.status(decided)
         return Status.NO_EXEMPLARS_YET if status is Status.READY and iteration else status
 
     def advance(self, deadline: float = math.inf) -> None:
@@ -90,10 +91,11 @@ class Run:
         while not self.finished:
             snapshot = self._step(self._leader).snapshot()
             iteration = snapshot.iteration
-            self._backing[iteration] = snapshot.backing
+            self._backing[iteration], self._status[iteration] = snapshot.backing, snapshot.status
             if self.finished:
                 self.colours.of(self._leader.exemplars)  # the winners get the first colours
-            has_room = self._snapshots.currsize < self._snapshots.maxsize / 2
+            kept = self._snapshots
+            has_room = kept.currsize + kept.getsizeof(snapshot) <= kept.maxsize
             if has_room or self.awaited - 1 <= iteration <= self.awaited:
                 self._snapshots[iteration] = snapshot
             is_awaited = iteration == self.awaited and not is_small(self.dataset)  # or just finish
@@ -141,9 +143,9 @@ class Run:
             return self.twin().follow(i, k)
         return ((float(now.r[i, k]), float(now.a[i, k])) for now in kept if now)
 
-    def explainer(self, iteration: int) -> Explainer:
+    def explainer(self, iteration: int, names: Sequence[str] = ()) -> Explainer:
         before, after = self.snapshot(iteration - 1), self.snapshot(iteration)
-        return Explainer(before, after, self.settings.damping, self.dataset.names)
+        return Explainer(before, after, self.settings.damping, names or self.dataset.names)
 
     def clustering(self, iteration: int) -> Clustering:
         """Needs no replay: every iteration's choices are on record."""

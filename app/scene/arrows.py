@@ -1,5 +1,6 @@
 """Which messages are drawn, and how boldly."""
 
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,14 @@ from aplab.engine.explain import Availability, Decision, Responsibility
 from .moment import Moment
 from .routes import FADED, PLAIN, RELATED, SELECTED, Picked, Routes, routes
 from .stage import Columns
+from .steady import choices, steady
 
 MOST_SENDERS = 150  # beyond this, only evenly spaced points show their arrows
 TWO_EACH_UP_TO = 40
 MOST_SELECTED = 30
 SWINGING = (Status.OSCILLATING, Status.DID_NOT_CONVERGE)
 WIDEST_R, WIDEST_A = 7, 2
-COLUMNS = ("x0", "y0", "cx", "cy", "x1", "y1", "angle", "width", "alpha", "head")
+COLUMNS = ("cx", "cy", "x1", "y1", "angle", "width", "alpha", "head")
 
 
 class Arrows(NamedTuple):
@@ -28,20 +30,18 @@ class Arrows(NamedTuple):
 
 
 def arrows(moment: Moment) -> Arrows:
-    ways = _shown(moment, *_picked(moment))
-    r = moment.now.r[ways.i[ways.r], ways.k[ways.r]]
-    a = moment.now.a[ways.i[ways.a], ways.k[ways.a]]
+    ways, stakes = _shown(moment, *_picked(moment)), moment.run.stakes
+    r, a = moment.now.r[ways.r_cells], moment.now.a[ways.a_cells]
     # From 0 to 1, on a scale that holds still for the whole run. An availability of zero is full.
-    stakes = moment.run.stakes
     votes, debts = np.maximum(r, 0), np.minimum(a, 0)  # a student's own a may be above zero
-    strength = np.concatenate([np.tanh(votes / stakes) ** 0.6, 1 / (1 - 6 * debts / stakes)])
+    strength = np.concatenate([np.tanh(votes / stakes) ** 0.6, stakes / (stakes - 6 * debts)])
     return _drawn(moment, ways, strength, moment.numbers(np.concatenate([r, a])))
 
 
 def blank_arrows(moment: Moment) -> Arrows:
     """The selected message among its like, with nothing that tells their values."""
     ways = _shown(moment, *_around_selection(moment))
-    return _drawn(moment, ways, np.full(len(ways.i), 0.25), ["?"] * len(ways.i))
+    return _drawn(moment, ways, np.full(len(ways.cells), 0.25), ["?"] * len(ways.cells))
 
 
 def _shown(moment: Moment, r: Picked, a: Picked) -> Routes:
@@ -72,30 +72,10 @@ def _stride(count: int) -> int:
 def _picked(moment: Moment) -> tuple[Picked, Picked]:
     if moment.iteration == 0 or not moment.shows_messages:
         return {}, {}
-    why, now = moment.explanation, moment.now
-    senders = np.arange(0, len(moment.names), _stride(len(moment.names)))
-    each = 2 if len(moment.names) <= TWO_EACH_UP_TO else 1
-    emphasis = PLAIN if why is None else FADED
-    r: Picked = {}
-    a: Picked = {}
-    if moment.phase is Phase.RESPONSIBILITY:
-        r = dict.fromkeys(_best_candidates(now.r[senders], senders, each), emphasis)
-    elif moment.phase is Phase.AVAILABILITY:
-        a = dict.fromkeys(
-            _best_candidates(now.a[senders] + now.s[senders], senders, each), emphasis
-        )
-    else:
-        chosen = now.choices[senders]
-        r = dict.fromkeys(zip(senders.tolist(), chosen.tolist(), strict=True), emphasis)
-        # In a swinging run all may choose themselves, while their votes come and go.
-        if moment.status in SWINGING or moment.run.history.records[now.iteration].is_exemplar.all():
-            sent = now.r[leaders := senders[chosen == senders]]
-            votes = _best_candidates(np.where(sent > 0, sent, -np.inf), leaders, 1)
-            r |= dict.fromkeys(votes, emphasis)
-        a = dict(r)
-
+    why = moment.explanation
+    r, a = _main_arrows(moment, PLAIN if why is None else FADED)
     if isinstance(why, Availability):
-        r |= {(voter, why.k): RELATED for voter in why.supporters[:MOST_SELECTED].tolist()}
+        r = r | {(voter, why.k): RELATED for voter in why.supporters[:MOST_SELECTED].tolist()}
     elif isinstance(why, Decision):
         pairs = {(why.i, k): RELATED / 2 for k in why.ranking[:5].tolist()}
         pairs |= {(why.i, why.winner): RELATED, moment.view.selection or (0, 0): SELECTED}
@@ -104,6 +84,35 @@ def _picked(moment: Moment) -> tuple[Picked, Picked]:
         r, a = r | pairs, a | pairs
     around_r, around_a = _around_selection(moment)
     return r | around_r, a | around_a
+
+
+def _main_arrows(moment: Moment, emphasis: float) -> tuple[Picked, Picked]:
+    now = moment.now
+    if moment.phase is Phase.DECISION:
+        senders, to_choices, is_everyone_alone = _to_choices(moment, emphasis)
+        # In a swinging run all may choose themselves, while their votes come and go.
+        if is_everyone_alone or moment.status in SWINGING:
+            sent = now.r[leaders := senders[now.choices[senders] == senders]]
+            votes = _best_candidates(np.where(sent > 0, sent, -np.inf), leaders, 1)
+            to_choices = to_choices | dict.fromkeys(votes, emphasis)
+        return to_choices, to_choices
+    senders, each = _senders(moment), 2 if len(moment.names) <= TWO_EACH_UP_TO else 1
+    if moment.phase is Phase.RESPONSIBILITY:
+        return dict.fromkeys(_best_candidates(now.r[senders], senders, each), emphasis), {}
+    offers = now.a[senders] + now.s[senders]
+    return {}, dict.fromkeys(_best_candidates(offers, senders, each), emphasis)
+
+
+def _senders(moment: Moment) -> Indices:
+    return np.arange(0, len(moment.names), _stride(len(moment.names)))
+
+
+@steady(choices)
+def _to_choices(moment: Moment, emphasis: float) -> tuple[Indices, Picked, bool]:
+    """The senders, the arrows to their choices, and whether every point has chosen itself."""
+    senders, record = _senders(moment), moment.run.history.records[moment.iteration]
+    pairs = zip(senders.tolist(), record.choices[senders].tolist(), strict=True)
+    return senders, dict.fromkeys(pairs, emphasis), bool(record.is_exemplar.all())
 
 
 def _around_selection(moment: Moment) -> tuple[Picked, Picked]:
@@ -136,10 +145,9 @@ def _drawn(moment: Moment, ways: Routes, strength: Floats, values: list[str]) ->
     head = 5 * size + 1.5 * width
     alpha = np.maximum(ways.is_selected, ways.emphasis * np.minimum(0.45 + 2 * strength, 1))
     columns = np.array([*ways.ending_in(head), width, alpha, head]).round(2)
-    tips = [f"{cell} = {value}" for cell, value in zip(ways.cells, values, strict=True)]
+    tips = list(map(add, ways.cells, values))
     sources: dict[str, Columns] = {
-        kind: dict(zip(COLUMNS, columns[:, rows].tolist(), strict=True))
-        | {"i": ways.i[rows].tolist(), "k": ways.k[rows].tolist(), "tip": tips[rows]}
-        for kind, rows in (("responsibility", ways.r), ("availability", ways.a))
+        kind: dict(zip(COLUMNS, columns[:, rows].tolist(), strict=True), **fixed, tip=tips[rows])
+        for kind, (rows, fixed) in ways.kinds.items()
     }
     return Arrows(ways, values, sources)

@@ -2,13 +2,13 @@
 
 import re
 
-from aplab.engine.explain import Decision, Message
+from aplab.engine.explain import Decision, Message, Terms
 
 SPECIAL = {c: "\\" + c for c in "#$%&_{}"}
 SPECIAL |= {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"}
 ESCAPES = str.maketrans(SPECIAL)
-EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
-SYMBOLS = str.maketrans({"−": "-", "×": r"\times", "∞": r"\infty"})
+EXPONENT = re.compile(r"e(-?\d+)")
+SYMBOLS = {"−": "-", "×": r"\times", "∞": r"\infty", "min(": r"\min("}
 
 
 def message_latex(why: Message, symbol: str) -> str:
@@ -18,12 +18,10 @@ def message_latex(why: Message, symbol: str) -> str:
     return _aligned([new, damped] if why.damping else [new])
 
 
-def decision_latex(why: Decision, candidates: list[int]) -> str:
-    lines = []
-    for k in candidates:
-        pair = f"({_name(why, why.i)},{_name(why, k)})"
-        lines.append(f"a{pair} + r{pair} &= {_sum(why.sum_for(k))}")
-    return _aligned(lines)
+def decision_latex(why: Decision, rows: list[Terms]) -> str:
+    me, sums = _name(why, why.i), _sum("\n".join([row.sum for row in rows])).split("\n")
+    pairs = [f"({me},{_name(why, row.k)})" for row in rows]
+    return _aligned([f"a{p} + r{p} &= {text}" for p, text in zip(pairs, sums, strict=False)])
 
 
 def _name(why: Message | Decision, point: int) -> str:
@@ -31,8 +29,9 @@ def _name(why: Message | Decision, point: int) -> str:
 
 
 def _sum(text: str) -> str:
-    text = text.translate(SYMBOLS).replace("min(", r"\min(")
-    return EXPONENT.sub(r" \\times 10^{\1\2}", text) if "e" in text else text
+    for sign, command in SYMBOLS.items():
+        text = text.replace(sign, command)
+    return EXPONENT.sub(r" \\times 10^{\1}", text)
 
 
 def _aligned(lines: list[str]) -> str:

@@ -1,7 +1,6 @@
 """The words on the stage: names, roles, the leading rings' shares and the selected numbers."""
 
 from copy import copy
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,9 +9,8 @@ from aplab.engine.arrays import Floats
 from .arrows import Arrows
 from .moment import Moment
 from .palette import AVAILABILITY, INK, RESPONSIBILITY_TEXT
-from .placing import TEXT_SIZE, Placing, Spot
+from .placing import TEXT_SIZE, Need, Placing, Spot
 from .roles import Role
-from .routes import RELATED
 from .stage import LEGIBLE, Columns, table
 from .steady import exemplars, steady
 
@@ -20,18 +18,8 @@ NAMED_BESIDE_UP_TO = 40
 FEW_EXEMPLARS, MOST_NAMED_EXEMPLARS = 10, 60
 MOST_SHARES, SHARE_WORTH_SAYING = 4, 0.5
 TEXT_COLUMNS = ("x", "y", "text", "colour", "font")
-MIDDLE = np.array([0.25, 0.5, 0.25])  # of a quadratic curve
 
 TextRow = tuple[float, float, str, str, float]
-
-
-class Need(NamedTuple):
-    """The room that a text needs beside something."""
-
-    spot: Spot
-    gap: float
-    letters: int
-    is_essential: bool
 
 
 def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[str, Columns]:
@@ -39,28 +27,28 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[st
     tags: list[tuple[Need, str, str]] = []
     in_words = moment.view.tab == "lessons"  # no arithmetic is in sight to explain a number
 
-    def tag(spot: Floats, gap: float, text: str, colour: str, is_essential: bool) -> None:
+    def tag(spot: list[float], gap: float, text: str, colour: str, is_essential: bool) -> None:
         letters = len(text) + len(text) % 2  # so that one digit more seldom moves it
-        tags.append((Need(tuple(spot.tolist()), float(gap), letters, is_essential), text, colour))
+        tags.append((Need((spot[0], spot[1]), gap, letters, is_essential), text, colour))
 
-    for row in ways.is_selected.nonzero()[0].tolist():
+    for row, middle in ways.selected:
         is_r, value = row < ways.r.stop, arrows.values[row]
         text = f"r = {value}{': no vote' * value.startswith('−')}" if is_r else f"a = {value}"
         if in_words:
             text = "no " * value.startswith("−") + "vote" if is_r else "reply"
-        tag(MIDDLE @ ways.curves[row], 6, text, RESPONSIBILITY_TEXT if is_r else AVAILABILITY, True)
+        tag(middle, 6, text, RESPONSIBILITY_TEXT if is_r else AVAILABILITY, True)
     for i, role in roles.items():
         if role.tag and not (in_words and role.tag.startswith("+")):
-            tag(xy[i], reach[i] + 4, *role)
+            tag(xy[i].tolist(), reach.item(i) + 4, *role)
     for k in moment.contenders[:MOST_SHARES].tolist() if not roles else ():
         if moment.shows_messages and moment.backing[k] >= SHARE_WORTH_SAYING:
-            tag(xy[k], reach[k] + 2, moment.percentage(k), INK, False)
+            tag(xy[k].tolist(), reach.item(k) + 2, moment.percentage(k), INK, False)
     tags.sort(key=lambda tag: not tag[0].is_essential)
 
     singled_out = [i for i, role in roles.items() if role.is_essential and moment.explanation]
-    inside, beside, placing = _names(moment, singled_out, ways.curves[ways.is_selected].tolist())
+    inside, beside, placing = _names(moment, singled_out, ways.selected_curves)
     heeds_arrows = tags and (roles or len(xy) <= NAMED_BESIDE_UP_TO)
-    bold = ways.curves[ways.emphasis >= RELATED].tobytes() if heeds_arrows else b""
+    bold = ways.bold_curves if heeds_arrows else b""
     places = _placed(moment, placing, bold, [tag[0] for tag in tags])
     if not roles and None in places:  # a share is no use without those that beat it
         places = places[: places.index(None)]
@@ -72,14 +60,14 @@ def lettering(moment: Moment, roles: dict[int, Role], arrows: Arrows) -> dict[st
 @steady(exemplars)
 def _placed(moment: Moment, names: Placing, curves: bytes, needs: list[Need]) -> list[Spot | None]:
     placing = copy(names)
-    placing.avoid_curves(np.frombuffer(curves).reshape(-1, 3, 2))
-    return [placing.beside(*need) for need in needs]
+    placing.avoid_curves(curves)
+    return [placing.beside(need) for need in needs]
 
 
 # Names heed only the points and the selection, so that they hold still while arrows change.
 @steady(exemplars)
 def _names(
-    moment: Moment, singled_out: list[int], selected: list[list[Spot]]
+    moment: Moment, singled_out: list[int], selected: bytes
 ) -> tuple[Columns, list[TextRow], Placing]:
     """Short names go inside the markers, long ones beside. In a crowd, only those that matter."""
     names, radius, xy = moment.names, moment.stage.radius, moment.stage.xy
@@ -89,8 +77,8 @@ def _names(
     everyone = radius >= LEGIBLE if is_short else len(names) <= NAMED_BESIDE_UP_TO
     placing = Placing(moment.stage)
     if len(xy) <= 300:  # a denser crowd has no gaps to find
-        placing.avoid(xy, 0.85 * moment.reach[:, None])
-    placing.avoid_curves(np.reshape(selected, (-1, 3, 2)), weight=10)
+        placing.avoid(xy, 0.85 * moment.reach)
+    placing.avoid_curves(selected, weight=10)
     if everyone and not is_short:
         placing.avoid_curves(_likely_arrows(xy), weight=0.04)
     named = list(dict.fromkeys([*singled_out, *leading, *range(len(names) * everyone)]))
@@ -103,21 +91,22 @@ def _names(
     for i in [i for i in named if i not in lettered]:
         is_essential = i in singled_out or (i in leading and len(leading) <= FEW_EXEMPLARS)
         text = f"◆ {names[i]}" if everyone and i in moment.colours else names[i]
-        if at := placing.beside(tuple(xy[i]), moment.reach[i] + 3, len(text), is_essential):
+        need = Need(tuple(xy[i].tolist()), moment.reach.item(i) + 3, len(text), is_essential)
+        if at := placing.beside(need):
             beside.append((*at, text, colours.get(i, INK), TEXT_SIZE))
     return table(TEXT_COLUMNS, inside), beside, placing
 
 
-def _likely_arrows(xy: Floats) -> Floats:
+def _likely_arrows(xy: Floats) -> bytes:
     """Straight curves from each point to its two nearest."""
     nearest = np.linalg.norm(xy[:, None] - xy, axis=2).argsort()[:, 1:3]
     starts, ends = xy.repeat(nearest.shape[1], axis=0), xy[nearest.ravel()]
-    return np.stack([starts, (starts + ends) / 2, ends], axis=1)
+    return np.stack([starts, (starts + ends) / 2, ends], axis=1).tobytes()
 
 
 def _uncovered(moment: Moment, points: list[int], size: float) -> list[int]:
     """Of points that overlap, the one drawn last: an exemplar, or else the later."""
     order = np.array(sorted(points, key=lambda i: (i in moment.colours, i)), dtype=int)
-    spots = moment.stage.xy[order] @ np.array([1, 1j])
+    spots = moment.stage.spots[order]
     is_covered = np.triu(np.abs(spots[:, None] - spots) < size, 1).any(axis=1)
     return sorted(order[~is_covered].tolist())

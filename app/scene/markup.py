@@ -1,6 +1,7 @@
 """HTML from the templates in assets/. Every value is escaped, so users' text stays text."""
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
@@ -9,7 +10,14 @@ from aplab.app.data.words import difference
 from aplab.assets import FOLDER
 from aplab.engine import notation
 
-templates = Environment(
+
+class Templates(Environment):
+    def make_globals(self, d: Any) -> dict[str, Any]:
+        """Jinja's own is a chain of maps, which takes longer to copy than a slot to render."""
+        return {**self.globals, **(d or {})}
+
+
+templates = Templates(
     loader=FileSystemLoader(FOLDER / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -27,6 +35,17 @@ templates.filters.update(
 
 def html(template: str, /, **values: object) -> Markup:
     return Markup(_template(template).render(values))
+
+
+def part(macro: str, /, *values: object) -> Markup:
+    """A macro of parts.html."""
+    markup: Markup = getattr(_template("parts").module, macro)(*values)
+    return markup
+
+
+# For the little that frame after frame, or answer after answer, would render alike.
+usual_part = lru_cache(maxsize=512)(part)
+usual_html = lru_cache(maxsize=256)(html)
 
 
 @cache

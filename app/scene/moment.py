@@ -1,8 +1,7 @@
 """One phase of one iteration, as seen through a view: what every scene function starts from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from aplab.engine.arrays import Floats, Indices
 from aplab.engine.cells import Cells
 from aplab.engine.decision import NOBODY, from_exemplars, refine
 from aplab.engine.explain import Availability, Decision, Responsibility
-from aplab.engine.notation import number
+from aplab.engine.notation import number, numbers
 
 from .names import short_names
 from .stage import Stage
@@ -121,9 +120,7 @@ class Moment:
     @cached_property
     def shares(self) -> list[int]:
         """The rings in percent. Only a closed one has 100."""
-        most = np.where(self.backing == 1, 100, 99)
-        shares: list[int] = np.minimum((100 * self.backing).round(), most).astype(int).tolist()
-        return shares
+        return [100 if b == 1 else min(round(100 * b), 99) for b in self.backing.tolist()]
 
     def percentage(self, k: int) -> str:
         return f"{self.shares[k]}%"
@@ -139,7 +136,7 @@ class Moment:
     def explanation(self) -> Responsibility | Availability | Decision | None:
         if self.view.selection is None or self.iteration == 0:
             return None
-        explainer = replace(self.run.explainer(self.iteration), names=self.names)
+        explainer = self.run.explainer(self.iteration, self.names)
         i, k = self.view.selection
         if self.phase is Phase.RESPONSIBILITY:
             return explainer.responsibility(i, k)
@@ -151,4 +148,4 @@ class Moment:
         return number(value, self.run.problem.decimals)
 
     def numbers(self, values: Floats) -> list[str]:
-        return list(map(number, values.tolist(), repeat(self.run.problem.decimals)))
+        return numbers(values.tolist(), self.run.problem.decimals)

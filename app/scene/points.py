@@ -1,5 +1,7 @@
 """The points: their markers and tips, and the halos that single some of them out."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from aplab.app.model.colours import NO_CLASS, UNDECIDED, class_colours
@@ -15,22 +17,23 @@ from .stage import Columns, table
 from .steady import choices, steady
 
 MOST_DETAILED_TIPS = 300  # more would be most of a frame's cost
+VOTES_SO_FAR = [*(f"\nIt has {share}% of the votes it needs" for share in range(100)), ""]
 
 
 def points(moment: Moment, selected: dict[int, Role], arrows: Arrows) -> dict[str, Columns]:
     """Every source of a frame, around its arrows."""
     roles = own_preferences(moment)
     for i, role in selected.items():
-        tags = [roles[i].tag, role.tag] if i in roles else [role.tag]
-        roles[i] = role._replace(tag=" · ".join(filter(None, tags)))
+        if i in roles:
+            role = role._replace(tag=" · ".join(filter(None, [roles[i].tag, role.tag])))
+        roles[i] = role
     in_focus = list(selected) if moment.explanation else None
-    markers, exemplars = _markers(moment, in_focus), moment.clustering.exemplars.tolist()
+    markers, exemplars = _markers(moment, in_focus)
     return {
         "links": _links(moment),
         "ballots": ballots(moment),
         "points": {**markers, "tip": _tips(moment)},
-        # Drawn again on top, so that no crowd hides an exemplar.
-        "exemplars": {name: [column[k] for k in exemplars] for name, column in markers.items()},
+        "exemplars": exemplars,  # drawn again on top, so that no crowd hides one
         "rings": _halos(moment, roles),
         **lettering(moment, roles, arrows),
         **arrows.sources,
@@ -38,7 +41,8 @@ def points(moment: Moment, selected: dict[int, Role], arrows: Arrows) -> dict[st
 
 
 @steady(choices)
-def _markers(moment: Moment, in_focus: list[int] | None) -> dict[str, list[object]]:
+def _markers(moment: Moment, in_focus: list[int] | None) -> tuple[Columns, Columns]:
+    """Everyone's, and the exemplars' alone."""
     count, radius = len(moment.names), moment.stage.radius
     is_picture = moment.run.dataset.look == "images"
     is_exemplar = np.zeros(count, bool)
@@ -58,8 +62,12 @@ def _markers(moment: Moment, in_focus: list[int] | None) -> dict[str, list[objec
         "edge": np.where(is_exemplar, INK, "white"),
         "width": np.where(is_exemplar, moment.exemplar_side / 11, min(1, radius / 6)).round(1),
         "alpha": alpha,
+        "colour": np.array(_fills(moment), dtype=object),
     }
-    return {name: column.tolist() for name, column in columns.items()} | {"colour": _fills(moment)}
+    return (
+        {name: column.tolist() for name, column in columns.items()},
+        {name: column[is_exemplar].tolist() for name, column in columns.items()},
+    )
 
 
 def _fills(moment: Moment) -> list[object]:
@@ -69,17 +77,16 @@ def _fills(moment: Moment) -> list[object]:
     return [moment.colours.get(k, UNDECIDED) for k in moment.leaders.tolist()]
 
 
-def _tips(moment: Moment) -> list[str]:
+def _tips(moment: Moment) -> Sequence[str]:
     names, sentences = moment.names, moment.run.dataset.sentences
-    tips = list(full_names(moment.run.dataset.names))
+    tips: Sequence[str] = full_names(moment.run.dataset.names)
     if moment.decided and moment.shows_messages:
         tips = _who_chose_whom(moment)
         if moment.decided == moment.iteration and len(names) <= MOST_DETAILED_TIPS:
             cells = np.arange(len(names)), moment.now.choices
             totals = moment.numbers(moment.now.a[cells] + moment.now.r[cells])
             tips = [
-                f"{tip}: a + r = {total}"
-                + (f"\nIt has {share}% of the votes it needs" if share < 100 else "")
+                f"{tip}: a + r = {total}{VOTES_SO_FAR[share]}"
                 for tip, total, share in zip(tips, totals, moment.shares, strict=True)
             ]
     if classes := moment.view.shown_classes(moment.run.dataset):
@@ -101,6 +108,7 @@ def _halos(moment: Moment, roles: dict[int, Role]) -> Columns:
     return table(("x", "y", "size", "colour", "width"), rows)
 
 
+@steady(choices)
 def _links(moment: Moment) -> Columns:
     """Without messages to draw, plain lines show who belongs where."""
     rows = []

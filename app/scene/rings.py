@@ -1,10 +1,15 @@
 """The ring that each point wears: votes received, out of the votes needed to be an exemplar."""
 
+from collections.abc import Sequence
+
 import numpy as np
+
+from aplab.engine.arrays import Indices
 
 from .moment import Moment
 from .palette import INK
 from .stage import Columns
+from .steady import choices, steady
 
 MOST_RINGS = 150  # in a larger crowd, and among pictures, only the leading contenders wear one
 MOST_CONTENDERS = 40
@@ -13,24 +18,28 @@ OUT_OF_THE_RACE = "#9aa4b2"
 
 
 def ballots(moment: Moment) -> Columns:
-    count, width = len(moment.names), moment.stage.ring_width
-    is_crowded = count > MOST_RINGS or moment.run.dataset.look == "images"
-    wearers = (
-        moment.contenders[: min(count // 8, MOST_CONTENDERS)] if is_crowded else np.arange(count)
-    )
-    wearers = wearers if moment.shows_messages else wearers[:0]
-    x, y = moment.stage.xy[wearers].round(1).T
-    radius = (moment.reach[wearers] - width / 2).round(1)
-    turns = np.where(moment.backing[wearers] == 1, WHOLE_TURN, OPEN_TURN)
-    colours = dict.fromkeys([] if moment.explanation else moment.contenders.tolist(), INK)
-    colours |= moment.colours
-    return {
-        "i": wearers,
+    wearers: Sequence[int] = range(len(moment.names) * moment.shows_messages)
+    if len(wearers) > MOST_RINGS or moment.run.dataset.look == "images":
+        wearers = moment.contenders[: min(len(wearers) // 8, MOST_CONTENDERS)].tolist()
+    racing = set() if moment.explanation else set(moment.contenders.tolist())
+    rows, columns = _rings(moment, wearers, racing)
+    backing = moment.backing[rows]
+    turns = np.where(backing == 1, WHOLE_TURN, OPEN_TURN * backing)
+    return columns | {"end": (TOP - turns).round(3).tolist()}  # clockwise
+
+
+@steady(choices)
+def _rings(moment: Moment, wearers: Sequence[int], racing: set[int]) -> tuple[Indices, Columns]:
+    rows, width = np.array(wearers, dtype=int), moment.stage.ring_width
+    x, y = moment.stage.xy[rows].round(1).T.tolist()
+    radius = (moment.reach[rows] - width / 2).round(1)
+    colours = dict.fromkeys(racing, INK) | moment.colours
+    return rows, {
+        "i": list(wearers),
         "x": x,
         "y": y,
-        "radius": radius,
-        "size": 2 * radius,
-        "width": np.full(len(wearers), width),
-        "end": (TOP - turns * moment.backing[wearers]).round(3),  # clockwise
-        "colour": [colours.get(i, OUT_OF_THE_RACE) for i in wearers.tolist()],
+        "radius": radius.tolist(),
+        "size": (2 * radius).tolist(),
+        "width": [width] * len(rows),
+        "colour": [colours.get(i, OUT_OF_THE_RACE) for i in wearers],
     }

@@ -3,6 +3,8 @@
 Positions are complex numbers here, which makes a turn a product.
 """
 
+from itertools import chain
+
 import numpy as np
 
 from aplab.engine.arrays import Floats
@@ -20,17 +22,18 @@ class Routes:
     """The responsibilities, and then the availabilities."""
 
     def __init__(self, moment: Moment, r: Picked, a: Picked) -> None:
-        names, rows = moment.names, [*r.items(), *a.items()]
+        names, emphases = moment.names, [*r.values(), *a.values()]
         self.r, self.a = slice(len(r)), slice(len(r), None)
-        self.i, self.k = np.array([pair for pair, _ in rows], dtype=int).reshape(-1, 2).T
-        self.emphasis = np.array([emphasis for _, emphasis in rows])
+        i, k = np.fromiter(chain(*r, *a), int).reshape(-1, 2).T
+        self.r_cells, self.a_cells = (i[self.r], k[self.r]), (i[self.a], k[self.a])
+        self.emphasis = np.array(emphases)
         self.is_selected = is_selected = self.emphasis == SELECTED
-        self.cells = [f"r({names[i]},{names[k]})" for i, k in r]
-        self.cells += [f"a({names[i]},{names[k]})" for i, k in a]
+        self.cells = [f"r({names[i]},{names[k]}) = " for i, k in r]
+        self.cells += [f"a({names[i]},{names[k]}) = " for i, k in a]
 
-        is_r = np.arange(len(rows)) < len(r)
-        start, end = np.where(is_r, [self.i, self.k], [self.k, self.i])
-        spot, radius = moment.stage.xy @ np.array([1, 1j]), moment.reach + 0.5
+        is_r = np.arange(len(i)) < len(r)
+        start, end = np.where(is_r, i, k), np.where(is_r, k, i)
+        spot, radius = moment.stage.spots, moment.reach + 0.5
         p, q = spot[start], spot[end]
         span = np.maximum(np.abs(q - p), 1e-6)
         # Between close neighbours only a wide arc leaves anything to see.
@@ -38,7 +41,12 @@ class Routes:
         detour = np.minimum(4 * (close - span), (4 + 2 * is_selected) * span)
         swing = np.maximum(np.minimum(np.maximum(90, 0.6 * span), 1.5 * span), detour)
         control = (p + q) / 2 - 1j * (q - p) / span * np.where(is_r, *BENDS) * swing
-        self.curves: Floats = np.stack([p, control, q], axis=1).view(float).reshape(-1, 3, 2)
+        # For the lettering, which keeps clear of these. As bytes they are quick to compare.
+        curves = np.array([p, control, q]).T
+        self.selected_curves = curves[is_selected].tobytes()
+        self.bold_curves = curves[self.emphasis >= RELATED].tobytes()
+        middles = enumerate(((p + q) / 4 + control / 2).tolist())
+        self.selected = [(row, [z.real, z.imag]) for row, z in middles if emphases[row] == SELECTED]
 
         # From the first marker's edge on, the curve is first + 2·t·heading + t²·turn.
         self._length = 2 * np.abs(control - p) + 1e-6
@@ -47,19 +55,25 @@ class Routes:
         self._heading = control - p + t * self._turn
         self._first = p + t * (control - p + self._heading)
         self._free = 1 - t - radius[end] / self._length
+        x0, y0 = self._first.real.round(2), self._first.imag.round(2)
+        fixed = {"i": i.tolist(), "k": k.tolist(), "x0": x0.tolist(), "y0": y0.tolist()}
+        self.kinds = {
+            kind: (part, {name: column[part] for name, column in fixed.items()})
+            for kind, part in (("responsibility", self.r), ("availability", self.a))
+        }
 
     def ending_in(self, head: Floats) -> tuple[Floats, ...]:
-        """Start, control point, end and the head's angle, with room left for heads this large."""
+        """Control point, end and the head's angle, with room left for heads this large."""
         t = np.maximum(self._free - 0.6 * head / self._length, 0.02)
-        first, ahead = self._first, t * (self._heading + t * self._turn)
-        middle = first + t * self._heading
-        last, angle = middle + ahead, np.angle(ahead) - np.pi / 2
-        return first.real, first.imag, middle.real, middle.imag, last.real, last.imag, angle
+        ahead, middle = t * (self._heading + t * self._turn), self._first + t * self._heading
+        last, angle = middle + ahead, np.arctan2(ahead.imag, ahead.real) - np.pi / 2
+        return middle.real, middle.imag, last.real, last.imag, angle
 
 
 @steady(exemplars)
 def routes(moment: Moment, r: Picked, a: Picked) -> Routes:
-    return Routes(moment, _in_order(r), _in_order(a))
+    first = _in_order(r)
+    return Routes(moment, first, first if a == r else _in_order(a))
 
 
 def _in_order(picked: Picked) -> Picked:

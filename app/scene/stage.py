@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -27,6 +28,7 @@ class Stage:
             self._centre = (xy.min(axis=0) + xy.max(axis=0)) / 2
             self.zoom = 1 / (float((np.ptp(xy, axis=0) / room).max()) or 0.02)
         self.xy = self.from_data(xy)
+        self.spots = self.xy @ np.array([1, 1j])  # the same as complex numbers
         self.last_drawn: dict[object, tuple[object, object]] = {}  # see steady.py
         self.radius = float(np.clip(0.115 * math.sqrt(self.size.prod() / len(xy)), 2.2, 11.5))
         if self.radius > LEGIBLE and len(xy) > 1:  # tight groups need smaller markers
@@ -75,4 +77,4 @@ class Stage:
 
 
 def table(names: tuple[str, ...], rows: Sequence[Sequence[object]]) -> Columns:
-    return {name: [row[index] for row in rows] for index, name in enumerate(names)}
+    return dict(zip(names, zip(*rows, strict=True) if rows else repeat(()), strict=False))

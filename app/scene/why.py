@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from aplab.app.model.view import Phase
-from aplab.engine.explain import Availability, Responsibility
+from aplab.engine.explain import Availability, Decision, Responsibility
+from aplab.engine.notation import bracketed, numbers
 
 from .bars import Axis, payments
 from .latex import decision_latex, message_latex
-from .markup import html
+from .markup import html, part, usual_part
 from .moment import Moment
 
 ROWS = 4
@@ -20,23 +21,44 @@ NAMED_RUNNERS, LINE_HEIGHT = 4, 0.1
 
 
 def why(moment: Moment, is_secret: bool) -> str:
-    e, view = moment.explanation, moment.view
+    e = moment.explanation
     if e is None:
         runners = _runners(moment) if moment.phase is Phase.DECISION else []
         return html("why_overview", moment=moment, runners=runners, secret=is_secret)
-    shared = {"e": e, "names": moment.names, "secret": is_secret, "view": view}
+    if isinstance(e, Decision):
+        return html("why_decision", secret=is_secret, **_totals(moment, e, is_secret))
+    shared = {"e": e, "names": moment.names, "secret": is_secret}
     if isinstance(e, Responsibility):
         return html("why_responsibility", **shared, **_offers(moment, e, is_secret))
-    if isinstance(e, Availability):
-        return html("why_availability", **shared, **_votes(moment, e))
-    rows = _excerpt(moment, e.ranking.tolist(), e.i, is_secret)
-    if view.candidate is not None and view.candidate not in rows:
-        rows = [*[k for k in rows if k != e.i][: ROWS - 2], e.i, view.candidate]
-    totals = dict(zip(rows, (e.a[rows] + e.r[rows]).tolist(), strict=True))
-    axis = Axis(totals.values())
-    bars = {k: axis.bar(0, total, "d" if k == e.winner else "s") for k, total in totals.items()}
-    values = {"bars": bars, "zero": axis.bar(0, 0, "cap"), "latex": decision_latex(e, rows)}
-    return html("why_decision", moment=moment, **values, **shared)
+    return html("why_availability", **shared, **_votes(moment, e))
+
+
+def _totals(moment: Moment, e: Decision, is_secret: bool) -> dict[str, object]:
+    names, i, winner, candidate = moment.names, e.i, e.winner, moment.view.candidate or 0
+    rows = _excerpt(moment, e.ranking[:ROWS_IN_FULL].tolist(), i, is_secret)
+    if candidate not in rows:
+        rows = [*[k for k in rows if k != i][: ROWS - 2], i, candidate]
+    rows = list(dict.fromkeys(rows))
+    terms, totals = e.terms(rows), [e.total(k) for k in rows]
+    axis = Axis(totals)
+    bars = [axis.bar(0, t, "d" if k == winner else "s") for k, t in zip(rows, totals, strict=True)]
+    buttons = [usual_part("candidate_button", names[k], k) for k in rows]
+    ring = [e.a.item(i), e.total(winner), e.r.item(i), moment.now.support_needed.item(i)]
+    received, best, own, needed = numbers(ring, e.decimals)
+    return {
+        "i": i,
+        "winner": winner,
+        "candidate": candidate,
+        "me": names[i],
+        "pair": f"{names[i]},{names[candidate]}",
+        "latex_button": part("copy_latex", decision_latex(e, terms)),
+        "formula": usual_part("decision_formula"),
+        "rows": zip(terms, buttons, bars, strict=True),
+        "zero": axis.bar(0, 0, "cap"),
+        "verdict": e.verdict,
+        "ring": (received, best, bracketed(own), needed),
+        "share": moment.percentage(i),
+    }
 
 
 def _offers(moment: Moment, e: Responsibility, is_secret: bool) -> dict[str, object]:

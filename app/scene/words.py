@@ -12,11 +12,17 @@ from aplab.engine.explain import Availability, Decision, Message, Responsibility
 from aplab.engine.notation import counted
 
 from .moment import Moment
+from .steady import choices, steady
 
 LOOK_BACK = " Press Back a few times to see the messages change."
 
 
 def status_text(moment: Moment) -> str:
+    return _status_text(moment, moment.status)
+
+
+@steady(choices)
+def _status_text(moment: Moment, status: Status) -> str:
     exemplars = counted(
         int(moment.run.history.records[moment.decided].is_exemplar.sum()), "exemplar"
     )
@@ -28,7 +34,7 @@ def status_text(moment: Moment) -> str:
         Status.OSCILLATING: "Oscillating",
         Status.CONVERGED: f"{'Naive stop' if naive else '✓ Converged'} · {exemplars}",
         Status.DID_NOT_CONVERGE: "Did not converge",
-    }[moment.status]
+    }[status]
 
 
 def caption(moment: Moment) -> str:
@@ -183,7 +189,7 @@ def _lag(why: Message, symbol: str, matters: bool) -> str:
 def _one_decision(why: Decision, candidate: int | None) -> str:
     if candidate is None or candidate == why.winner:
         return why.outcome
-    total, best = (why.number(why.a[k] + why.r[k]) for k in (candidate, why.winner))
+    total, best = (why.number(why.total(k)) for k in (candidate, why.winner))
     other = "Choosing itself" if candidate == why.i else why.names[candidate]
     return f"{why.outcome} {other} totals {total}, against {best}."
 

@@ -2,7 +2,7 @@
 
 from .features import WATCHING, page_features
 from .messages import Message
-from .publisher import Update, packed
+from .publisher import Update
 from .session import Session
 
-__all__ = ["WATCHING", "Message", "Session", "Update", "packed", "page_features"]
+__all__ = ["WATCHING", "Message", "Session", "Update", "page_features"]

@@ -1,6 +1,5 @@
 """Works out what the browser does not have yet."""
 
-import zlib
 from collections.abc import Iterator, Mapping
 from time import monotonic
 
@@ -10,17 +9,13 @@ from markupsafe import Markup
 from aplab.app.model.state import State
 from aplab.app.model.story import story
 from aplab.app.model.view import Phase
-from aplab.app.scene.frames import Frames, as_json, position_of
+from aplab.app.scene.frames import Frames, position_of
 
 MANY_POINTS = 300
 BATCH_BYTES = 200_000
 UNHURRIED = 25  # the lead of work that nobody is waiting for
 
 Update = dict[str, object]
-
-
-def packed(update: Update) -> bytes:
-    return zlib.compress(as_json(update), 1)
 
 
 class Publisher:

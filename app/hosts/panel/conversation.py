@@ -9,9 +9,11 @@ from time import monotonic
 from typing import Literal, TypeVar
 
 import panel as pn
+from isal import isal_zlib
 
 from aplab.app.model.host import Host
-from aplab.app.session import Session, packed
+from aplab.app.scene.frames import as_json
+from aplab.app.session import Session, Update
 from aplab.app.session.publisher import MANY_POINTS
 
 from .inbox import Inbox
@@ -138,3 +140,8 @@ class Conversation:
 def _reply(session: Session) -> bytes | None:
     update = session.work(monotonic() + SLICE)
     return packed(update) if update else None
+
+
+def packed(update: Update) -> bytes:
+    """In zlib's format, six times as quickly as zlib."""
+    return isal_zlib.compress(as_json(update), 1)
