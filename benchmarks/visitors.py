@@ -120,6 +120,7 @@ class Update(msgspec.Struct):
     outline: dict | None = None
     answered: int = 0
     frames: list[tuple[int, msgspec.Raw]] | None = None
+    coming: int | None = None
 
 
 class OurVisitor(Visitor):
@@ -127,7 +128,8 @@ class OurVisitor(Visitor):
 
     def begin(self, document: dict) -> None:
         self.model, self.number, self.acknowledged = document["roots"][0]["id"], 0, 0
-        self.iteration, self.outline, self.frames, self.asked = 0, {"generation": 0}, set(), True
+        self.iteration, self.frames, self.asked = 0, set(), 0
+        self.outline = {"generation": 0, "last": 0, "ahead": 0}
         width, height = self.random.choice(STAGES)
         self.command("arrive", width=width, height=height, stored={})
 
@@ -141,7 +143,7 @@ class OurVisitor(Visitor):
 
     def command(self, name: str, **arguments: object) -> None:
         self.number += 1
-        self.tell(do=name, arguments=arguments, number=self.number)
+        self.tell(do=name, arguments=arguments, number=self.number, positions=self.nearby())
 
     def tell(self, **message: object) -> None:
         cursor = {"place": {"iteration": self.iteration}, "jumps": self.outline.get("jumps", 0)}
@@ -153,11 +155,11 @@ class OurVisitor(Visitor):
             update = msgspec.json.decode(isal_zlib.decompress(buffer), type=Update)
             outline = update.outline or self.outline
             if outline["generation"] != self.outline["generation"]:
-                self.frames, self.asked = set(), True
+                self.frames, self.asked = set(), None if outline["computing"] else self.iteration
             self.outline, self.acknowledged = outline, update.answered or self.acknowledged
             if update.frames:
                 self.frames |= {position // 3 for position, _ in update.frames}
-                self.asked = False
+                self.asked = update.coming and update.coming // 3
             if not outline["computing"]:
                 self.iteration = min(self.iteration, outline["last"])
             if self.acknowledged == self.number and self.iteration in self.frames:
@@ -165,14 +167,19 @@ class OurVisitor(Visitor):
             if self.joined.is_set():
                 self.fetch_missing()
 
-    def fetch_missing(self) -> None:
+    def nearby(self) -> list[int]:
         now, last = self.iteration, self.outline["last"]
         ahead = range(now, min(now + self.outline["ahead"], last) + 1)
-        behind = range(min(now - 1, last), max(now - 91, -1), -1)
-        missing = [3 * t + 2 for t in (*ahead, *behind) if t not in self.frames]
-        if missing and not self.asked:
-            self.asked = True
-            self.tell(generation=self.outline["generation"], positions=missing)
+        return [3 * t + 2 for t in (*ahead, *range(min(now - 1, last), max(now - 91, -1), -1))]
+
+    def fetch_missing(self) -> None:
+        now, outline = self.iteration, self.outline
+        soon = range(now, min(now + outline["ahead"] // 2, outline["last"]) + 1)
+        first = next((t for t in soon if t not in self.frames), None)
+        if first is not None and (self.asked is None or self.asked != first <= now + 1):
+            self.asked = first
+            missing = [position for position in self.nearby() if position // 3 not in self.frames]
+            self.tell(generation=outline["generation"], positions=missing)
 
     async def play(self) -> None:
         await self.joined.wait()

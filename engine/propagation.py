@@ -171,9 +171,9 @@ class AffinityPropagation:
         names = letter_names(len(self.problem)) if names is None else tuple(names)
         return Explainer(before, after, self.damping, names)
 
-    def follow(self, i: int, k: int) -> Iterator[tuple[float, float]]:
-        """The damped r(i,k) and a(i,k) after each iteration of the whole run."""
-        replay = self.twin()
+    def follow(self, i: int, k: int, after: int = 0) -> Iterator[tuple[float, float]]:
+        """The damped r(i,k) and a(i,k) after each iteration of the whole run, or of its rest."""
+        replay = self.twin().seek(after)
         while not replay.finished:
             messages = replay.step()._messages
             yield float(messages.r[i, k]), float(messages.a[i, k])

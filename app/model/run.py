@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, takewhile
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -137,11 +138,10 @@ class Run:
         return self._backing[iteration]
 
     def follow(self, i: int, k: int) -> Iterator[tuple[float, float]]:
-        """r(i,k) and a(i,k) after each iteration. A small run needs no replay."""
-        kept = [self._snapshots.get(iteration) for iteration in range(1, self.last + 1)]
-        if None in kept:
-            return self.twin().follow(i, k)
-        return ((float(now.r[i, k]), float(now.a[i, k])) for now in kept if now)
+        """r(i,k) and a(i,k) after each iteration. Only those not kept are replayed."""
+        kept = list(takewhile(bool, map(self._snapshots.get, range(1, self.last + 1))))
+        known = [(float(now.r[i, k]), float(now.a[i, k])) for now in kept if now]
+        return chain(known, self.twin().follow(i, k, len(kept)) if len(kept) < self.last else ())
 
     def explainer(self, iteration: int, names: Sequence[str] = ()) -> Explainer:
         before, after = self.snapshot(iteration - 1), self.snapshot(iteration)

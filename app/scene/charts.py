@@ -1,15 +1,15 @@
 """Small charts along the iterations, as SVG paths in a 1000 × 100 box."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from markupsafe import Markup
 
 from aplab.app.model.run import Run
 from aplab.app.model.story import FEW_ELECTIONS, story
-from aplab.engine.arrays import Floats
+from aplab.engine.arrays import Floats, Indices
 from aplab.engine.explain import undamped
 from aplab.engine.notation import number
 
@@ -35,21 +35,17 @@ def lines(series: list[Floats], last: int, iterations: Floats | None = None) -> 
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
     paths = []
     for values in series:
-        xs = (
-            1000
-            / max(last, 1)
-            * (np.arange(1, len(values) + 1) if iterations is None else iterations)
-        )
+        along = np.arange(1, len(values) + 1) if iterations is None else iterations
         ys = 96 - 92 * (values - low) / (high - low) if high > low else values - low + 50
-        pieces = groupby(zip(xs.tolist(), ys.tolist(), strict=True), lambda p: abs(p[1]) <= 100)
-        paths.append(
-            "".join(
-                "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in piece) + "h0"
-                for is_finite, piece in pieces
-                if is_finite
-            )
-        )
+        vertices = np.column_stack([1000 / max(last, 1) * along, ys])
+        ends = np.flatnonzero(np.diff(np.isfinite(ys), prepend=False, append=False)).tolist()
+        pieces = (vertices[a:b].ravel() for a, b in zip(ends[::2], ends[1::2], strict=True))
+        paths.append("".join(f"M{_spaced(piece.round(1))}h0" for piece in pieces))
     return Lines(paths, low, high)
+
+
+def _spaced(values: Floats | Indices) -> str:
+    return msgspec.json.encode(values.tolist())[1:-1].replace(b",", b" ").decode()  # for its speed
 
 
 def log_changes(run: Run) -> Floats:
@@ -88,7 +84,7 @@ def race(run: Run) -> Markup:
     runners = np.lexsort((-drama, -backing.max(axis=0)))[:most]
     xs = (10_000 * told.spots[shown]).round()
     ys = (1000 - 1000 * backing[shown][:, runners]).round()
-    paths = [" ".join(map(str, np.c_[xs, y].astype(int).ravel().tolist())) for y in ys.T]
+    paths = [_spaced(np.column_stack([xs, y]).astype(int).ravel()) for y in ys.T]
     left_out = len(run.dataset) - len(runners)
     return html("race", paths=paths, zoom=_zoom(run), left_out=left_out)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from cachetools.keys import hashkey
 from markupsafe import escape
 
 from aplab.app.model.cache import Cache
@@ -25,6 +26,8 @@ from .stage import Columns, Stage, table
 from .why import why
 from .words import caption, status_text
 
+PHASES = tuple(Phase)
+
 
 def position_of(iteration: int, phase: Phase) -> int:
     return len(Phase) * iteration + phase
@@ -35,7 +38,7 @@ def as_json(value: object) -> bytes:
 
 
 def _plain(value: object) -> object:
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+    return value.tolist() if isinstance(value, (np.ndarray, np.generic)) else str(value)
 
 
 class Frames:
@@ -44,6 +47,7 @@ class Frames:
     def __init__(self, run: Run, view: View, cache: Cache | None = None) -> None:
         self.run, self.view, self.key = run, view, self.key_of(run, view)
         self.stage = Stage(run.prepared.layout.xy, view)
+        self._id = hashkey(*self.key)  # the same, but hashed only once
         self._cache = cache if is_small(run.dataset) else None
 
     @staticmethod
@@ -67,11 +71,11 @@ class Frames:
 
     def packed(self, position: int, deadline: float = math.inf) -> bytes | None:
         """A frame as JSON, or None if the replay has not got there by the deadline."""
-        key = (self.key, position)
+        key = (self._id, position)
         if self._cache and (known := self._cache.get(key)):
             return bytes(known)
-        iteration, phase = divmod(position, len(Phase))
-        moment = Moment(self.run, self.view, self.stage, iteration, Phase(phase))
+        iteration, phase = divmod(position, len(PHASES))
+        moment = Moment(self.run, self.view, self.stage, iteration, PHASES[phase])
         for needed in range(iteration - moment.needs_previous, iteration + 1):
             if self.run.reach(needed, deadline) is None:
                 return None

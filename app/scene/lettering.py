@@ -82,10 +82,13 @@ def _names(
     if everyone and not is_short:
         placing.avoid_curves(_likely_arrows(xy), weight=0.04)
     named = list(dict.fromkeys([*singled_out, *leading, *range(len(names) * everyone)]))
-    size, inside = max(10.5, radius * 1.2), []
+    size = max(10.5, radius * 1.2)
     lettered = _uncovered(moment, named if everyone else leading, size) if is_short else []
-    for i, (x, y) in zip(lettered, xy[lettered].round(1).tolist(), strict=True):
-        inside.append((x, y - 0.5, names[i], "white", round(size / len(names[i]) ** 0.25, 1)))
+    fonts = [0, round(size, 1), round(size / 2**0.25, 1)]  # by the number of letters
+    inside = [
+        (x, y - 0.5, names[i], "white", fonts[len(names[i])])
+        for i, (x, y) in zip(lettered, xy[lettered].round(1).tolist(), strict=True)
+    ]
     beside: list[TextRow] = []
     colours = {} if moment.view.shown_classes(moment.run.dataset) else moment.colours
     for i in [i for i in named if i not in lettered]:
@@ -106,7 +109,9 @@ def _likely_arrows(xy: Floats) -> bytes:
 
 def _uncovered(moment: Moment, points: list[int], size: float) -> list[int]:
     """Of points that overlap, the one drawn last: an exemplar, or else the later."""
-    order = np.array(sorted(points, key=lambda i: (i in moment.colours, i)), dtype=int)
+    order = np.array(sorted(points), dtype=int)
     spots = moment.stage.spots[order]
-    is_covered = np.triu(np.abs(spots[:, None] - spots) < size, 1).any(axis=1)
-    return sorted(order[~is_covered].tolist())
+    height = order + len(moment.names) * (moment.leaders[order] == order)
+    is_covered = (np.abs(spots[:, None] - spots) < size) & (height[:, None] < height)
+    uncovered: list[int] = order[~is_covered.any(axis=1)].tolist()
+    return uncovered

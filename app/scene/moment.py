@@ -1,7 +1,7 @@
 """One phase of one iteration, as seen through a view: what every scene function starts from."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,18 +19,53 @@ from .stage import Stage
 from .steady import choices, exemplars, steady
 
 
-@dataclass(frozen=True)
-class Moment:
-    run: Run
-    view: View
-    stage: Stage
-    iteration: int
-    phase: Phase
-    shows_preview: bool = False  # of how the run will end
+class Clusters(NamedTuple):
+    clustering: Clustering  # the run's, the student's own, or the refined one
+    leaders: Indices  # whose colour each point wears: nobody's, until its choice is an exemplar
+    colours: dict[int, str]
 
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        return short_names(self.run.dataset.names)
+
+class Moment:
+    def __init__(
+        self,
+        run: Run,
+        view: View,
+        stage: Stage,
+        iteration: int,
+        phase: Phase,
+        shows_preview: bool = False,  # of how the run will end
+    ) -> None:
+        self.run, self.view, self.stage = run, view, stage
+        self.iteration, self.phase = iteration, phase
+        self.names = short_names(run.dataset.names)
+        self.decided = run.decided(iteration, phase, view)
+        self.status = run.status(iteration, self.decided)
+        self.is_end = iteration == run.history.end
+        self.shows_preview, self.shows_picks = shows_preview, view.tool == "pick"
+        self.shows_refinement = view.refined and self.is_end and not self.shows_picks
+        self.shows_messages = not (self.shows_picks or self.shows_refinement or shows_preview)
+
+        # What steady drawings depend on, each coarser than the last.
+        chosen = run.history.records[self.decided].choices
+        self.choices_key = chosen.tobytes(), self.decided == run.history.end, self.shows_messages
+        self.clustering, self.leaders, self.colours = self._clusters()
+        self.leaders_key = self.leaders.tobytes(), self.shows_messages
+        self.exemplars_key = self.clustering.exemplars.tobytes()
+
+    @steady(choices)
+    def _clusters(self) -> Clusters:
+        run = self.run
+        if self.shows_picks:
+            shown = from_exemplars(run.problem, self.view.picks)
+        else:
+            shown = run.clustering(run.last if self.shows_preview else self.decided)
+        if self.shows_refinement:
+            refined = refine(run.problem, shown.exemplars)
+            return Clusters(refined, refined.labels, run.colours.inherited(refined, shown))
+        leaders, chosen = shown.labels, run.history.records[self.decided].choices
+        if self.shows_messages and self.decided != run.history.end:
+            leaders = np.where(leaders == chosen, leaders, NOBODY)
+        return Clusters(shown, leaders, run.colours.of(shown.exemplars))
 
     @property
     def needs_previous(self) -> bool:
@@ -51,48 +86,6 @@ class Moment:
         return self.now.a
 
     @property
-    def is_end(self) -> bool:
-        return self.iteration == self.run.history.end
-
-    @cached_property
-    def decided(self) -> int:
-        return self.run.decided(self.iteration, self.phase, self.view)
-
-    @cached_property
-    def status(self) -> Status:
-        return self.run.status(self.iteration, self.decided)
-
-    @property
-    def shows_picks(self) -> bool:
-        return self.view.tool == "pick"
-
-    @property
-    def shows_refinement(self) -> bool:
-        return self.view.refined and self.is_end and not self.shows_picks
-
-    @cached_property
-    def shows_messages(self) -> bool:
-        return not (self.shows_picks or self.shows_refinement or self.shows_preview)
-
-    @cached_property
-    @steady(choices)
-    def clustering(self) -> Clustering:
-        """What the plot shows: the run's clusters, the student's own, or the refined ones."""
-        if self.shows_picks:
-            return from_exemplars(self.run.problem, self.view.picks)
-        own = self.run.clustering(self.run.last if self.shows_preview else self.decided)
-        return refine(self.run.problem, own.exemplars) if self.shows_refinement else own
-
-    @cached_property
-    @steady(choices)
-    def leaders(self) -> Indices:
-        """Whose colour each point wears: nobody's, until its choice is an exemplar."""
-        labels, chosen = self.clustering.labels, self.run.history.records[self.decided].choices
-        if not self.shows_messages or self.decided == self.run.history.end:
-            return labels
-        return np.where(labels == chosen, labels, NOBODY)
-
-    @property
     def backing(self) -> Floats:
         return self.run.backing(self.decided)
 
@@ -102,13 +95,13 @@ class Moment:
         running = np.flatnonzero((self.leaders == NOBODY) & (self.backing >= 0.01))
         return running[np.argsort(-self.backing[running], kind="stable")]
 
-    @cached_property
+    @property
     def exemplar_side(self) -> float:
         """Hundreds of exemplars have to be as small as their members."""
         least = 17 if len(self.clustering.exemplars) <= 60 else 0
         return max(self.stage.radius * (4 if self.run.dataset.look == "images" else 1.9), least)
 
-    @cached_property
+    @property
     @steady(exemplars)
     def reach(self) -> Floats:
         """Each point's radius on the stage, ring and all."""
@@ -117,20 +110,8 @@ class Moment:
         radii[self.clustering.exemplars] = 0.707 * self.exemplar_side
         return radii + (self.stage.ring_width + 0.5)
 
-    @cached_property
-    def shares(self) -> list[int]:
-        """The rings in percent. Only a closed one has 100."""
-        return [100 if b == 1 else min(round(100 * b), 99) for b in self.backing.tolist()]
-
     def percentage(self, k: int) -> str:
-        return f"{self.shares[k]}%"
-
-    @cached_property
-    @steady(choices)
-    def colours(self) -> dict[int, str]:
-        if self.shows_refinement:
-            return self.run.colours.inherited(self.clustering, self.run.clustering(self.iteration))
-        return self.run.colours.of(self.clustering.exemplars)
+        return f"{percent(self.backing.item(k))}%"
 
     @cached_property
     def explanation(self) -> Responsibility | Availability | Decision | None:
@@ -149,3 +130,8 @@ class Moment:
 
     def numbers(self, values: Floats) -> list[str]:
         return numbers(values.tolist(), self.run.problem.decimals)
+
+
+def percent(backing: float) -> int:
+    """Only a closed ring has 100."""
+    return round(100 * backing) if backing < 0.99 else 99 + (backing == 1)

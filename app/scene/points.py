@@ -8,13 +8,13 @@ from aplab.app.model.colours import NO_CLASS, UNDECIDED, class_colours
 
 from .arrows import Arrows
 from .lettering import lettering
-from .moment import Moment
+from .moment import Moment, percent
 from .names import full_names
 from .palette import INK
 from .rings import ballots
 from .roles import Role, own_preferences
 from .stage import Columns, table
-from .steady import choices, steady
+from .steady import choices, exemplars, leaders, steady
 
 MOST_DETAILED_TIPS = 300  # more would be most of a frame's cost
 VOTES_SO_FAR = [*(f"\nIt has {share}% of the votes it needs" for share in range(100)), ""]
@@ -28,19 +28,19 @@ def points(moment: Moment, selected: dict[int, Role], arrows: Arrows) -> dict[st
             role = role._replace(tag=" · ".join(filter(None, [roles[i].tag, role.tag])))
         roles[i] = role
     in_focus = list(selected) if moment.explanation else None
-    markers, exemplars = _markers(moment, in_focus)
+    markers, elected = _markers(moment, in_focus)
     return {
         "links": _links(moment),
         "ballots": ballots(moment),
         "points": {**markers, "tip": _tips(moment)},
-        "exemplars": exemplars,  # drawn again on top, so that no crowd hides one
+        "exemplars": elected,  # drawn again on top, so that no crowd hides one
         "rings": _halos(moment, roles),
         **lettering(moment, roles, arrows),
         **arrows.sources,
     }
 
 
-@steady(choices)
+@steady(leaders)
 def _markers(moment: Moment, in_focus: list[int] | None) -> tuple[Columns, Columns]:
     """Everyone's, and the exemplars' alone."""
     count, radius = len(moment.names), moment.stage.radius
@@ -86,8 +86,8 @@ def _tips(moment: Moment) -> Sequence[str]:
             cells = np.arange(len(names)), moment.now.choices
             totals = moment.numbers(moment.now.a[cells] + moment.now.r[cells])
             tips = [
-                f"{tip}: a + r = {total}{VOTES_SO_FAR[share]}"
-                for tip, total, share in zip(tips, totals, moment.shares, strict=True)
+                f"{tip}: a + r = {total}{VOTES_SO_FAR[percent(share)]}"
+                for tip, total, share in zip(tips, totals, moment.backing.tolist(), strict=True)
             ]
     if classes := moment.view.shown_classes(moment.run.dataset):
         tips = [f"{t}\nClass: {name or 'unknown'}" for t, name in zip(tips, classes, strict=True)]
@@ -101,14 +101,14 @@ def _who_chose_whom(moment: Moment) -> list[str]:
     return [f"{full[i]} chose {'itself' if i == k else names[k]}" for i, k in chosen]
 
 
-@steady(choices)
+@steady(exemplars)
 def _halos(moment: Moment, roles: dict[int, Role]) -> Columns:
     xy, sizes = moment.stage.xy.round(1), (2 * moment.reach + 4).round(1)
-    rows = [(*xy[i].tolist(), sizes[i], role.colour, 2) for i, role in roles.items()]
+    rows = [(*xy[i].tolist(), sizes.item(i), role.colour, 2) for i, role in roles.items()]
     return table(("x", "y", "size", "colour", "width"), rows)
 
 
-@steady(choices)
+@steady(leaders)
 def _links(moment: Moment) -> Columns:
     """Without messages to draw, plain lines show who belongs where."""
     rows = []

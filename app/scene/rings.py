@@ -9,7 +9,7 @@ from aplab.engine.arrays import Indices
 from .moment import Moment
 from .palette import INK
 from .stage import Columns
-from .steady import choices, steady
+from .steady import leaders, steady
 
 MOST_RINGS = 150  # in a larger crowd, and among pictures, only the leading contenders wear one
 MOST_CONTENDERS = 40
@@ -28,7 +28,7 @@ def ballots(moment: Moment) -> Columns:
     return columns | {"end": (TOP - turns).round(3).tolist()}  # clockwise
 
 
-@steady(choices)
+@steady(leaders)
 def _rings(moment: Moment, wearers: Sequence[int], racing: set[int]) -> tuple[Indices, Columns]:
     rows, width = np.array(wearers, dtype=int), moment.stage.ring_width
     x, y = moment.stage.xy[rows].round(1).T.tolist()

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from functools import wraps
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 if TYPE_CHECKING:
     from .moment import Moment
 
 Drawing = TypeVar("Drawing", bound=Callable[..., Any])
+
+choices, leaders, exemplars = map(attrgetter, ("choices_key", "leaders_key", "exemplars_key"))
 
 
 def steady(depends_on: Callable[["Moment"], Hashable]) -> Callable[[Drawing], Drawing]:
@@ -16,21 +19,11 @@ def steady(depends_on: Callable[["Moment"], Hashable]) -> Callable[[Drawing], Dr
     def decorate(draw: Drawing) -> Drawing:
         @wraps(draw)
         def recall(moment: "Moment", *details: object) -> object:
-            key, last = (depends_on(moment), details), moment.stage.last_drawn
-            if draw not in last or last[draw][0] != key:
-                last[draw] = key, draw(moment, *details)
-            return last[draw][1]
+            key, last = (depends_on(moment), details), moment.stage.last_drawn.get(draw)
+            if not last or last[0] != key:
+                last = moment.stage.last_drawn[draw] = key, draw(moment, *details)
+            return last[1]
 
         return cast(Drawing, recall)
 
     return decorate
-
-
-def choices(moment: "Moment") -> Hashable:
-    history = moment.run.history
-    is_over = moment.decided == history.end
-    return history.records[moment.decided].choices.tobytes(), is_over, moment.shows_messages
-
-
-def exemplars(moment: "Moment") -> Hashable:
-    return moment.clustering.exemplars.tobytes()

@@ -12,7 +12,7 @@ MOST_POSITIONS = 500
 
 
 class Message(Frozen):
-    """A command or, without one, a request for frames."""
+    """A command or, without one, a request for frames. During play it may be both."""
 
     do: str = ""
     arguments: dict[str, Any] = Field(default_factory=dict)

@@ -12,7 +12,9 @@ from aplab.app.model.view import Phase
 from aplab.app.scene.frames import Frames, position_of
 
 MANY_POINTS = 300
-BATCH_BYTES = 200_000
+LEAST_BYTES, BATCH_BYTES = 40_000, 200_000  # a message costs as much as a few small frames
+REQUEST_BYTES = 1_000_000  # then the player has to ask again, so that a slow line never clogs
+PERIOD = 0.2  # seconds for which an iteration is typically shown
 UNHURRIED = 25  # the lead of work that nobody is waiting for
 
 Update = dict[str, object]
@@ -23,6 +25,8 @@ class Publisher:
         self._state = state
         self.generation = 0  # a new one begins whenever the frames already sent become stale
         self.wanted: list[int] = []
+        self.foreseen: list[int] = []  # what a playing viewer will want with the next picture
+        self._asked_at, self._allowance = 0.0, 0
         self.owes_picture = False
         self.preparing: Iterator[int] | None = None  # for a click where the viewer has paused
         self._in_flight: list[int] = []  # the last batch, which a request may have crossed
@@ -57,13 +61,15 @@ class Publisher:
             return 0
         run, cursor = self._state.run, self._state.place.iteration
         if self.wanted and (ahead := self.wanted[0] // len(Phase) - cursor) >= 0:
-            return ahead
+            played_since = int((monotonic() - self._asked_at) / PERIOD)
+            return ahead and max(ahead - played_since, 1)
         return max(run.last - cursor, 1) if self.is_computing else UNHURRIED
 
     def want(self, generation: int, positions: list[int]) -> None:
         if generation == self.generation:
             known = [p for p in positions if p // len(Phase) <= self._state.run.last]
             self.wanted = [p for p in known if p not in self._in_flight] or known
+            self._asked_at, self._allowance = monotonic(), REQUEST_BYTES
 
     def changes(self, page: Mapping[str, object]) -> Update:
         """How the page differs from what was last sent. A slot that is left out is emptied."""
@@ -84,13 +90,16 @@ class Publisher:
         return update
 
     def frames(self, deadline: float) -> Update:
-        """The frame under the cursor if that is owed, else a batch of those asked for."""
+        """The next batch of those asked for, led by the one under the cursor if that is owed."""
         assert self._frames is not None
-        run, place, wanted = self._state.run, self._state.place, self.wanted
+        run, place = self._state.run, self._state.place
         run.awaited = run.last if place.at_end and run.finished else place.iteration
         can_place_cursor = not self.is_computing or not (place.at_end or place.iteration > run.last)
         if self.owes_picture and can_place_cursor:
-            wanted = [position_of(run.iteration_at(place), place.phase)]
+            cursor = position_of(run.iteration_at(place), place.phase)
+            self._in_flight = []
+            self.want(self.generation, [cursor, *(p for p in self.foreseen if p != cursor)])
+        wanted = self.wanted
         while self.preparing and not wanted and monotonic() < deadline:
             self.preparing = self.preparing if next(self.preparing, None) else None
         frames, size = [], 0
@@ -99,12 +108,14 @@ class Publisher:
                 break
             frames.append((position, msgspec.Raw(frame)))
             size += len(frame)
-            if size > BATCH_BYTES or monotonic() > deadline:
+            if size > (BATCH_BYTES if monotonic() < deadline else LEAST_BYTES):
                 break
-        self.wanted = [] if frames else wanted  # the player asks again for what is still missing
-        self._in_flight = [position for position, _ in frames] or self._in_flight
-        self.owes_picture &= not frames
-        return {"frames": frames} if frames else {}
+        if not frames:
+            return {}
+        self._in_flight, self._allowance = [p for p, _ in frames], self._allowance - size
+        self.wanted = wanted[len(frames) :] if self._allowance > 0 else []
+        self.owes_picture, self.foreseen = False, []
+        return {"frames": frames, "coming": self.wanted[0] if self.wanted else None}
 
     def _outline(self) -> Update:
         run, view, count = self._state.run, self._state.view, len(self._state.dataset)

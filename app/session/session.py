@@ -10,7 +10,7 @@ from aplab.app.model.host import Host
 from aplab.app.model.jobs import Job
 from aplab.app.model.setup import Setup
 from aplab.app.model.state import NotHere, Notice, State
-from aplab.app.scene.markup import html
+from aplab.app.scene.markup import html, usual_html
 from aplab.app.scene.stage import table
 
 from .messages import Arrival, Message, checked, in_words
@@ -59,6 +59,7 @@ class Session:
                 self._publisher.preparing = state.run.bookmarking(state.place)
             return self._publisher.want(message.generation, message.positions)
         self.notice_change()
+        self._publisher.foreseen = message.positions
         self._answered = message.number or self._answered
         state.notice = state.notice if message.do in ("resize", "release") else None
         state.kept, state.is_dragging = message.kept, message.held
@@ -99,7 +100,7 @@ class Session:
 
     def render(self) -> dict[str, object]:
         """All that does not change from frame to frame."""
-        page: dict[str, object] = {"panel": html("hidden_tab"), "centres": NO_CENTRES}
+        page: dict[str, object] = {"panel": usual_html("hidden_tab"), "centres": NO_CENTRES}
         for feature in self._present():
             page |= feature.render(self.state) if feature.render else {}
             if feature.tab and feature.tab[0] == self.state.view.tab:

@@ -36,6 +36,7 @@ interface Update {
   slots?: SlotTexts;
   outline?: Outline;
   frames?: [number, Frame][];
+  coming?: number | null; // the next frame that will follow unasked
   events?: [string, any][];
 }
 

@@ -10,13 +10,13 @@ from aplab.app.model.downloads import Download
 from aplab.app.model.prepared import is_small
 from aplab.app.model.setup import MAX_DAMPING
 from aplab.app.model.state import State
-from aplab.app.scene.markup import html
+from aplab.app.scene.markup import html, usual_html
 from aplab.app.scene.names import full_names
 
 from .tuning import SLIDER_STEPS
 
 MENU = [
-    (group, [(key, example.title) for key, example in members])
+    (group, tuple((key, example.title) for key, example in members))
     for group, members in groupby(EXAMPLES.items(), lambda item: item[1].group)
 ]
 
@@ -27,7 +27,7 @@ def render(state: State) -> dict[str, str]:
         "menu": _menu(state),
         "point-options": _point_options(state.dataset.names),
         "sliders": _sliders(state),
-        "tabs": html("tabs", view=view),
+        "tabs": usual_html("tabs", open_tab=view.tab, is_handout=view.handout),
         "legend": html("legend", view=view, key=class_key(view.shown_classes(state.dataset))),
         "stage-note": html("stage_note", state=state, is_slow=not is_small(state.dataset)),
         "notice": html("notice", notice=state.notice, is_saving=state.part(Download).work),
@@ -43,8 +43,9 @@ def _menu(state: State) -> str:
         chosen = "home"
     if not chosen:  # a lesson's points, or a sheet that is still blank
         titles[""] = setup.title
-    own = list(zip(titles, unique(titles.values()), strict=True))
-    return html("menu", menu=[("My data", own), *MENU], chosen=chosen, view=state.view)
+    own = tuple(zip(titles, unique(titles.values()), strict=True))
+    menu = (("My data", own), *MENU)
+    return usual_html("menu", menu=menu, chosen=chosen, is_handout=state.view.handout)
 
 
 @lru_cache(maxsize=64)

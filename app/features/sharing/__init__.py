@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from aplab.app.model.feature import Feature, commands_in
 from aplab.app.model.state import State
-from aplab.app.scene.markup import html
+from aplab.app.scene.markup import usual_html
 
 from . import address_bar, commands, keeping
 from .visit import Sharing
@@ -29,4 +29,4 @@ def _keep_up(state: State) -> None:
 
 def _render(state: State) -> dict[str, object]:
     history = state.part(Sharing).history[1]
-    return {"share": html("share"), "remember-history": history, **address_bar.render(state)}
+    return {"share": usual_html("share"), "remember-history": history, **address_bar.render(state)}

@@ -14,7 +14,7 @@ from isal import isal_zlib
 from aplab.app.model.host import Host
 from aplab.app.scene.frames import as_json
 from aplab.app.session import Session, Update
-from aplab.app.session.publisher import MANY_POINTS
+from aplab.app.session.publisher import MANY_POINTS, PERIOD
 
 from .inbox import Inbox
 
@@ -23,7 +23,6 @@ Weight = Literal["small", "large", "file"]
 
 SLICE = 0.025  # seconds of work between chances to take a message
 TICKS = 24  # of the event loop between slices: a message takes many to pass through Panel
-PERIOD = 0.2  # seconds for which an iteration is typically shown
 SHORT_MESSAGE = 8000  # characters; a longer one carries data
 REREADING = ("reread", "use_column")
 

@@ -118,7 +118,7 @@ def serve(
     home: Setup, site: Site, library: Library, *, open_browser: bool, megabytes: float = math.inf
 ) -> None:
     pn.config.browser_info = False
-    for library_log in ("bokeh", "tornado.access", "tornado.general"):
+    for library_log in ("bokeh", "panel.viewable", "tornado.access", "tornado.general"):
         logging.getLogger(library_log).setLevel(logging.CRITICAL)  # the terminal shows the address
     room = Classroom(home, site, library, megabytes)
     tune_the_heap()

@@ -75,7 +75,9 @@ export class Lab {
   // Commands keep their order, even where one has to wait for more that goes with it.
   /** @param {string} name @param {Message | Promise<Message>} more */
   command(name, args = {}, more = {}) {
-    const message = { do: name, arguments: args, number: ++this.sent };
+    const { player } = this;
+    const positions = player.playing && !player.held ? player.nearby() : []; // in case it makes the frames stale
+    const message = { do: name, arguments: args, number: ++this.sent, positions };
     this.sending = this.sending.then(async () => this.send({ ...message, ...(await more) }));
     this.root.classList.toggle("asking", this.isAsking);
   }
@@ -127,7 +129,7 @@ export class Lab {
 
   /** @param {Update} update */
   apply(update) {
-    const { answered = 0, backdrop, slots, outline, frames, events = [], ...values } = update;
+    const { answered = 0, backdrop, slots, outline, frames, coming, events = [], ...values } = update;
     if (answered > this.answered && answered <= this.sent) this.answered = answered;
     if (slots) this.slots.fill(slots);
     if (outline) this.root.dataset.tool = outline.tool;
@@ -138,7 +140,7 @@ export class Lab {
       if (event === "goto") this.player.place = details;
       if (event === "preview") this.preview = details;
     }
-    this.player.receive({ outline, frames });
+    this.player.receive({ outline, frames, coming });
     for (const [event, details] of [...Object.entries(values), ...events]) this.emit(event, details);
     this.emit("update", update);
   }

@@ -15,7 +15,7 @@ export class Player {
     this.outline = { generation: 0, jumps: 0, last: 0, computing: true, ahead: 0, stage: [], tool: "" };
     /** @type {Map<number, Frame>} */
     this.frames = new Map();
-    /** @type {number | null} The first position of the request that is still unanswered. */
+    /** @type {number | null} The next position that Python is to send. */
     this.asked = null;
     this.playing = false;
     this.held = false; // a slider is being dragged, and the clock waits for it
@@ -58,7 +58,7 @@ export class Player {
   }
 
   /** @param {Update} update */
-  receive({ outline, frames }) {
+  receive({ outline, frames, coming }) {
     if (outline) {
       const isRenewed = outline.generation !== this.outline.generation;
       this.outline = outline;
@@ -71,7 +71,7 @@ export class Player {
       if (outline.locked) this.playing = false;
     }
     if (frames) {
-      this.asked = null;
+      this.asked = coming ?? null;
       for (const [position, frame] of frames) this.frames.set(position, frame);
       this.forgetFarFrames();
     }
@@ -161,20 +161,27 @@ export class Player {
 
   fetchMissing() {
     clearTimeout(this.prefetch);
-    const isUrgent = !this.frames.has(this.position);
-    const isAnswerDue = this.asked === this.position || (this.asked !== null && !isUrgent);
-    if (!this.outline.generation || this.isWaiting || isAnswerDue) return;
+    const { ahead, generation } = this.outline;
+    const isMissing = (/** @type {number} */ position) => !this.frames.has(position);
+    const urgent = [this.position, ...this.walk(1, this.playing ? 1 : 0)].find(isMissing);
+    const isAnswerDue = this.asked !== null && (urgent === undefined || urgent === this.asked);
+    if (!generation || this.isWaiting || isAnswerDue) return;
     const wait = this.renewedAt + IDLE_BEFORE_PREFETCH - performance.now();
-    if (wait > 0 && !isUrgent && !this.playing) {
+    if (wait > 0 && urgent === undefined && !this.playing) {
       this.prefetch = setTimeout(() => this.fetchMissing(), wait);
       return;
     }
-    const { ahead, generation } = this.outline;
-    const nearby = [this.position, ...this.walk(1, ahead), ...this.walk(-1, ahead > 40 ? 90 : 0)];
-    const positions = nearby.filter((position) => !this.frames.has(position));
+    // Or a long run would cost a request for every frame.
+    if (this.playing && urgent === undefined && !this.walk(1, ahead / 2).some(isMissing)) return;
+    const positions = this.nearby().filter(isMissing);
     if (!positions.length) return;
     this.asked = positions[0];
-    this.request({ generation, positions: isUrgent && !this.playing ? [this.position] : positions });
+    this.request({ generation, positions: urgent === undefined || this.playing ? positions : [urgent] });
+  }
+
+  nearby() {
+    const { ahead } = this.outline;
+    return [this.position, ...this.walk(1, ahead), ...this.walk(-1, ahead > 40 ? 90 : 0)];
   }
 
   /** @param {number} direction @param {number} count */
