@@ -18,6 +18,7 @@ from benchmarks.visitors import CHANGE_EVERY, POINTS, SPEED, OurVisitor, PlainVi
 
 PROMPT = 500  # ms within which 95% of the changes must be answered
 SMOOTH = 0.9 * SPEED  # iterations a second that still count as playing
+SETTLING = 2 * CHANGE_EVERY  # newcomers share their frames, which would flatter the server
 DOORS_CLOSE = 40  # seconds; whoever is not in by then is left out of the other figures
 
 
@@ -129,8 +130,10 @@ async def grow(
             await asyncio.wait_for(
                 asyncio.gather(*(v.joined.wait() for v in visitors)), DOORS_CLOSE
             )
+        joining = perf_counter() - start
+        await asyncio.sleep(SETTLING)
         begun.set()
-        lessons.append(await observe(server, visitors, perf_counter() - start))
+        lessons.append(await observe(server, visitors, joining))
         over.set()
         if not lessons[-1].went_well:
             break

@@ -20,7 +20,7 @@ Item = TypeVar("Item", bound=np.generic)
 def frozen(array: NDArray[Item]) -> NDArray[Item]:
     """A view that cannot be written to, safe to hand out."""
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 

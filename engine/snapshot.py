@@ -69,8 +69,9 @@ class Snapshot:
         """Votes received as a share of votes needed. It is 1 for the exemplars, and only them."""
         received, needed = self.a.diagonal(), self.support_needed
         share = np.divide(received, needed, out=np.zeros(len(needed)), where=needed > 0)
-        is_exemplar = self.choices == np.arange(len(needed))
-        return frozen(np.where(is_exemplar, 1.0, share.clip(0, 0.999)))  # a tie may go to another
+        share = np.minimum(np.maximum(share, 0), 0.999)  # a tie may go to another
+        share[self.choices == np.arange(len(needed))] = 1
+        return frozen(share)
 
     @property
     def exemplars(self) -> Indices:

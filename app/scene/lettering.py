@@ -11,7 +11,7 @@ from .moment import Moment
 from .palette import AVAILABILITY, INK, RESPONSIBILITY_TEXT
 from .placing import TEXT_SIZE, Need, Placing, Spot
 from .roles import Role
-from .stage import LEGIBLE, Columns, table
+from .stage import LEGIBLE, Columns, encoded, table
 from .steady import exemplars, steady
 
 NAMED_BESIDE_UP_TO = 40
@@ -97,7 +97,7 @@ def _names(
         need = Need(tuple(xy[i].tolist()), moment.reach.item(i) + 3, len(text), is_essential)
         if at := placing.beside(need):
             beside.append((*at, text, colours.get(i, INK), TEXT_SIZE))
-    return table(TEXT_COLUMNS, inside), beside, placing
+    return encoded(table(TEXT_COLUMNS, inside)), beside, placing
 
 
 def _likely_arrows(xy: Floats) -> bytes:

@@ -107,8 +107,10 @@ def _heatmap(moment: Moment, name: MatrixName, values: Floats, order: Indices) -
 
 def _fitted(moment: Moment, value: float, room: int) -> str:
     """With fewer digits, if that is what it takes to fit a cell."""
-    texts = (moment.number(value), significant(value, 3), significant(value, 2))
-    return next((text for text in texts if len(text) <= room), texts[-1])
+    text = moment.number(value)
+    for digits in (3, 2):
+        text = text if len(text) <= room else significant(value, digits)
+    return text
 
 
 @lru_cache(maxsize=32)

@@ -13,7 +13,7 @@ from .names import full_names
 from .palette import INK
 from .rings import ballots
 from .roles import Role, own_preferences
-from .stage import Columns, table
+from .stage import Columns, encoded, table
 from .steady import choices, exemplars, leaders, steady
 
 MOST_DETAILED_TIPS = 300  # more would be most of a frame's cost
@@ -65,8 +65,8 @@ def _markers(moment: Moment, in_focus: list[int] | None) -> tuple[Columns, Colum
         "colour": np.array(_fills(moment), dtype=object),
     }
     return (
-        {name: column.tolist() for name, column in columns.items()},
-        {name: column[is_exemplar].tolist() for name, column in columns.items()},
+        encoded({name: column.tolist() for name, column in columns.items()}),
+        encoded({name: column[is_exemplar].tolist() for name, column in columns.items()}),
     )
 
 

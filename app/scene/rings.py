@@ -8,7 +8,7 @@ from aplab.engine.arrays import Indices
 
 from .moment import Moment
 from .palette import INK
-from .stage import Columns
+from .stage import Columns, encoded
 from .steady import leaders, steady
 
 MOST_RINGS = 150  # in a larger crowd, and among pictures, only the leading contenders wear one
@@ -34,7 +34,7 @@ def _rings(moment: Moment, wearers: Sequence[int], racing: set[int]) -> tuple[In
     x, y = moment.stage.xy[rows].round(1).T.tolist()
     radius = (moment.reach[rows] - width / 2).round(1)
     colours = dict.fromkeys(racing, INK) | moment.colours
-    return rows, {
+    columns: Columns = {
         "i": list(wearers),
         "x": x,
         "y": y,
@@ -43,3 +43,4 @@ def _rings(moment: Moment, wearers: Sequence[int], racing: set[int]) -> tuple[In
         "width": [width] * len(rows),
         "colour": [colours.get(i, OUT_OF_THE_RACE) for i in wearers],
     }
+    return rows, encoded(columns)

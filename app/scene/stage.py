@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import repeat
 
+import msgspec
 import numpy as np
 
 from aplab.app.model.view import View
@@ -78,3 +79,8 @@ class Stage:
 
 def table(names: tuple[str, ...], rows: Sequence[Sequence[object]]) -> Columns:
     return dict(zip(names, zip(*rows, strict=True) if rows else repeat(()), strict=False))
+
+
+def encoded(columns: Columns) -> Columns:
+    """For columns that many frames will repeat."""
+    return {name: msgspec.Raw(msgspec.json.encode(column)) for name, column in columns.items()}
