@@ -488,6 +488,7 @@ def test_a_link_from_an_earlier_edition_opens_the_card_as_it_is_now(visitor):
 
 def test_a_share_is_the_quotient_of_the_numbers_beside_it(visitor):
     visitor.open_card("4-deciding", 2)
+    visitor.state.run.advance()
     why = words(visitor.frame(1)["slots"]["why"])
     assert "= 3.25, and needs" in why
     assert "= 6.25 to choose itself. That is 52%." in why

@@ -8,6 +8,7 @@ from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
 from aplab.app.model.setup import Setup
 from aplab.app.model.view import Phase
+from aplab.app.scene.frames import Frames
 from aplab.engine import Problem, Snapshot
 from aplab.engine.notation import letter_names
 
@@ -165,3 +166,23 @@ def test_points_in_no_cluster_are_named(new_visitor):
     slots = visitor.frame(1)["slots"]
     assert "no exemplar is within reach of A and B" in slots["caption"]
     assert "In no cluster:</b> A and B" in slots["gallery"]
+
+
+@pytest.mark.parametrize("damping", [0, 0.7])
+@pytest.mark.parametrize(
+    "view", [{}, {"point": 3, "candidate": 8}, {"refined": True}, {"tool": "pick", "picks": (2,)}]
+)
+def test_a_frame_is_the_same_whichever_was_drawn_before_it(visitor, damping, view):
+    visitor.do("set_damping", damping=damping)
+    visitor.state.look(**view)
+    run, view = visitor.state.run, visitor.state.view
+    positions, in_turn = [*range(90), *range(3 * run.last - 3, 3 * run.last + 3)], Frames(run, view)
+    for position in (*positions, *positions[::-3]):
+        assert in_turn.packed(position) == Frames(run, view).packed(position)
+
+
+def test_a_message_is_followed_through_a_run_that_is_too_long_to_keep(visitor):
+    visitor.do("set_damping", damping=0)
+    run = visitor.state.run
+    assert run.last >= 1000
+    assert list(run.follow(3, 8)) == [(now.R[3, 8], now.A[3, 8]) for now in run.twin()]

@@ -105,3 +105,33 @@ def test_a_click_where_a_large_run_is_paused_replays_at_most_one_iteration():
     assert (
         run.snapshot(21).R == run.prepared.similarities.start_run(run.settings).seek(21).R
     ).all()
+
+
+def batches(visitor):
+    """The positions in each update, and the one that it announces."""
+    while visitor.session.is_busy:
+        if frames := (update := visitor.turn()).get("frames"):
+            yield [position for position, _ in frames], update["coming"]
+
+
+def test_one_request_brings_batch_after_batch_until_its_allowance_is_spent(visitor):
+    visitor.do("set_damping", damping=0)
+    visitor.slots()
+    asked = list(range(5, 1400, 3))
+    generation = visitor.page["outline"]["generation"]
+    visitor.session.handle(Message(generation=generation, positions=asked))
+    sent, announced = zip(*batches(visitor), strict=True)
+    assert announced == (*(batch[0] for batch in sent[1:]), None)
+    positions = [position for batch in sent for position in batch]
+    assert positions == asked[: len(positions)]
+    assert len(sent[0]) < 50 < len(positions) < 200
+
+
+def test_a_change_during_play_brings_the_frames_that_follow_the_cursor(visitor):
+    visitor.slots()
+    ahead, place = list(range(17, 110, 3)), Place(iteration=5)
+    for command, expected in (("select", ahead), ("select", []), ("dismiss", [])):
+        arguments = {"point": 2, "candidate": 4} if command == "select" else {}
+        message = Message(do=command, arguments=arguments, place=place, positions=ahead)
+        visitor.session.handle(message)
+        assert [position for batch, _ in batches(visitor) for position in batch] == expected

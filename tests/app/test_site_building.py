@@ -69,6 +69,7 @@ def test_without_node_the_sources_are_shipped(tmp_path, monkeypatch):
     assert "more slowly" in said[0]
 
 
+@pytest.mark.slow
 def test_a_site_has_every_notice_and_is_the_same_each_time(packages, tmp_path):
     for name in ("first", "second"):
         assert main(["site", "-o", str(tmp_path / name), "--runtime", str(packages)]) == 0

@@ -89,6 +89,7 @@ def test_the_bare_formulas_on_the_printed_problem_give_the_tables_the_key_and_th
         assert next_r != new_R[i, k]
 
 
+@pytest.mark.slow
 def test_a_thousand_problems_differ_in_more_than_position_direction_and_size():
     shapes = set()
     for sheet in islice(sheets(0), 1000):

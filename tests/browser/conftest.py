@@ -17,7 +17,7 @@ from benchmarks.launching import SCRUB, SERVE, build_site, chromium, file_server
 
 PATIENCE = 30_000
 ON_SITE = os.environ.get("APLAB_HOST") == "site"
-SLOW = ("test_component", "test_faults", "test_keeping", "test_other_browsers", "test_site")
+QUICK = ("test_election", "test_layout", "test_playback", "test_why")  # the other files are slow
 
 expect.set_options(timeout=PATIENCE)
 
@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(items):
         return not file.startswith(("test_component", "test_network", "test_site", "test_other"))
 
     for item in items:
-        if item.path.stem in SLOW:
+        if item.path.parent == Path(__file__).parent and item.path.stem not in QUICK:
             item.add_marker("slow")
     if ON_SITE:
         items[:] = filter(is_for_either_host, items)

@@ -151,3 +151,18 @@ def test_a_file_on_the_command_line_is_played(visit, start_server, tmp_path):
     lab = visit(start_server(file, "--preference", "-20", "--damping", "0.5").address)
     lab.press("End")
     expect(lab.caption).to_contain_text("2 and 5 chose themselves")
+
+
+def test_a_long_run_plays_on_after_a_change_with_few_requests(lab):
+    player = lab.page.locator(".lab").evaluate_handle("root => root.lab.player")
+    player.evaluate(
+        """player => { const { request } = player; window.requests = 0;
+            player.request = (message) => { window.requests++; request(message); }; }"""
+    )
+    lab.type("Damping", "0")
+    lab.choose("Speed", "60 a second")
+    lab.press("Play")
+    lab.click_point(3)
+    expect(lab.panel).to_contain_text("Decision of D")
+    lab.page.wait_for_function("player => player.iteration > 250", arg=player)
+    assert lab.page.evaluate("requests") < 50

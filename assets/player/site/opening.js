@@ -33,7 +33,8 @@ export class Opening {
       this.receive({ answered: number });
       return true;
     }
-    const frames = this.isShown ? this.frames.filter(([position]) => positions.includes(position)) : [];
+    const isRequest = this.isShown && !command;
+    const frames = isRequest ? this.frames.filter(([position]) => positions.includes(position)) : [];
     if (frames.length) this.receive({ frames });
     else this.giveWay();
     return frames.length > 0;
