@@ -193,9 +193,10 @@ class StoppingRule:
         if warm_for <= 0:
             return False
         changes = [recent[-back].max_change for back in range(1, min(warm_for, self.window) + 2)]
-        if any(now >= max(before, self.violent_change) for now, before in pairwise(changes)):
+        if any(now >= self.violent_change and now >= before for now, before in pairwise(changes)):
             return True
         if recent[-1].unchanged_for >= WARM_UP * self.window:
             return False
-        swings = np.diff([record.is_exemplar for record in recent], axis=0).sum(axis=0)
-        return bool(swings.max() >= SWINGS)
+        # Most iterations share their array with the one before.
+        states = list({id(record.is_exemplar): record.is_exemplar for record in recent}.values())
+        return len(states) > SWINGS and bool(np.diff(states, axis=0).sum(axis=0).max() >= SWINGS)

@@ -8,6 +8,7 @@ from aplab.app.features.controls.looking import resize
 from aplab.app.model.feature import Feature
 from aplab.app.model.host import Host
 from aplab.app.model.jobs import Job
+from aplab.app.model.prepared import is_small
 from aplab.app.model.setup import Setup
 from aplab.app.model.state import NotHere, Notice, State
 from aplab.app.scene.markup import html, usual_html
@@ -48,6 +49,13 @@ class Session:
         """Has `work` anything to do?"""
         has_work = self._has_news or self._publisher.is_busy or bool(self._jobs())
         return has_work and not self._is_stuck
+
+    @property
+    def is_brief(self) -> bool:
+        """Will `work` keep to its deadline? Jobs, lessons and the other tabs may overrun it."""
+        state = self.state
+        is_plain = not self._has_news or (state.view.tab == "why" and not state.aside)
+        return is_plain and is_small(state.dataset) and not self._jobs()
 
     def handle(self, message: Message) -> None:
         """Carry out a command, or leave a notice that says why not. `work` gives the answer."""

@@ -172,6 +172,28 @@ def test_slow_uploads_hold_up_nobody_else(play, monkeypatch):
     play(scenario)
 
 
+def test_a_job_that_overruns_its_slice_holds_up_nobody_else(play):
+    has_begun, may_finish = threading.Event(), threading.Event()
+
+    def overrunning():
+        has_begun.set()
+        yield may_finish.wait(PATIENCE)
+
+    async def scenario():
+        scheduler, work = ThreadScheduler(), Work("slow", overrunning)
+        feature = Feature(reconcile=lambda state: state.jobs.want("slow", work))
+        slow, other = Browser(scheduler=scheduler, extra=[feature]), Browser(scheduler=scheduler)
+        try:
+            await slow.do("dismiss")
+            await until(has_begun.is_set)
+            await other.do("set_damping", damping=0.5)
+            assert slow.session.state.jobs.get("slow").running
+        finally:
+            may_finish.set()
+
+    play(scenario)
+
+
 def test_a_command_overtakes_everyones_requests_for_later_frames(play):
     class Crowded(ThreadScheduler):
         async def wait_in_line(self, due):

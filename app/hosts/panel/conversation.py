@@ -19,7 +19,7 @@ from aplab.app.session.publisher import MANY_POINTS, PERIOD
 from .inbox import Inbox
 
 Result = TypeVar("Result")
-Weight = Literal["small", "large", "file"]
+Weight = Literal["brief", "small", "large", "file"]
 
 SLICE = 0.025  # seconds of work between chances to take a message
 TICKS = 24  # of the event loop between slices: a message takes many to pass through Panel
@@ -105,6 +105,7 @@ class Conversation:
                     await self._run(partial(session.handle, message), weight)
                 del message
             elif await self._may_work(session):
+                weight = "brief" if session.is_brief else weight
                 reply = await self._run(partial(_reply, session), weight)
                 if reply and not self._is_closed:
                     self._send(reply)

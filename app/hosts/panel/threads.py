@@ -21,6 +21,8 @@ solver = ThreadPoolExecutor(1)  # it cannot be interrupted
 
 class ThreadScheduler(Scheduler):
     async def run(self, work: Callable[[], Result], weight: Weight) -> Result:
+        if weight == "brief":  # a thread would start on another core, with nothing in its caches
+            return work()
         future = POOLS[weight].submit(work)
         # Small NumPy calls on several threads spend longer passing the GIL than working. So the
         # event loop stands by, unless the work turns out to be slow.
