@@ -79,7 +79,7 @@ def concerns(case: Case) -> list[Concern]:
     lower = "Try a lower preference." if is_shared else "Try lowering the points’ own preferences."
     if not case.converged:
         ties = _many_copies(case)
-        text = "It did not converge" + " within scikit-learn’s limit" * case.naive_stop + "."
+        text = "It does not converge" + " within scikit-learn’s limit" * case.naive_stop + "."
         text += ties and f" {ties}, which makes ties."
         found.append(Concern("unconverged", text, "Try more damping, or another preference."))
     elif text := _copies(case, case.clustering):

@@ -25,6 +25,7 @@ SWING_ROOM = 4  # windows that a moving verdict must be from zero, should it tur
 BEND_ROOM = 2  # windows for which to follow a verdict's curve
 SWINGS = 5  # changes of mind, within `StoppingRule.memory`, that count as oscillating
 WARM_UP = 3  # windows in which even a healthy run may swing
+FADE = 0.1  # a swing that shrinks to this share within a window is over
 NAIVE_WINDOW, NAIVE_LIMIT = 15, 200  # scikit-learn's convergence_iter and max_iter
 
 Window = int | Literal["auto"] | None
@@ -195,7 +196,8 @@ class StoppingRule:
         changes = [recent[-back].max_change for back in range(1, min(warm_for, self.window) + 2)]
         if any(now >= self.violent_change and now >= before for now, before in pairwise(changes)):
             return True
-        if recent[-1].unchanged_for >= WARM_UP * self.window:
+        is_fading = changes[0] < FADE * recent[-1 - self.window].max_change
+        if recent[-1].unchanged_for >= (1 if is_fading else WARM_UP) * self.window:
             return False
         # Most iterations share their array with the one before.
         states = list({id(record.is_exemplar): record.is_exemplar for record in recent}.values())

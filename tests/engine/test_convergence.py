@@ -85,6 +85,15 @@ def test_converged_exemplars_stay(blobs: Blobs, damping: float) -> None:
         assert ap.seek(ap.iteration + 500).history.records[-1].unchanged_for > 500
 
 
+def test_a_run_that_has_swung_is_not_called_oscillating_while_it_settles() -> None:
+    points = np.random.default_rng(0).random((400, 2))
+    ap = AffinityPropagation(points, preference=-5, damping=0.7)
+    shown = statuses(ap)
+    swings = np.diff([record.is_exemplar for record in ap.history.records], axis=0).sum(axis=0)
+    assert swings.max() >= 5
+    assert shown[-3:] == [Status.RUNNING, Status.RUNNING, Status.CONVERGED]
+
+
 @pytest.mark.parametrize(("preference", "damping"), [(None, 0.0), (-20_000, 0.5)])
 def test_oscillation_is_named(blobs: Blobs, preference: float | None, damping: float) -> None:
     ap = AffinityPropagation(blobs(30, 0), preference, damping, max_iterations=200)

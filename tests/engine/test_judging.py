@@ -95,7 +95,7 @@ def test_a_display_advises_only_a_finished_run_with_something_wrong():
 
 def test_a_display_promises_nothing_about_a_run_with_a_limit_of_its_own():
     html = AffinityPropagation(POINTS[:40], max_iterations=3).run()._repr_html_()
-    assert "It did not converge. Try" in html
+    assert "It does not converge. Try" in html
 
 
 def test_a_display_names_a_dominant_column_as_text():
