@@ -157,6 +157,22 @@ def test_play_goes_on_and_changes_made_meanwhile_are_applied(visit, site):
     expect(lab.page.get_by_role("button", name="Pause")).to_be_visible()
 
 
+def test_play_waits_for_an_example_that_was_chosen_before_python_came(visit, site):
+    held = []
+    lab = visit(
+        site.address, prepare=lambda page: page.route("**/python-*", lambda r: held.append(r))
+    )
+    lab.settle()
+    lab.choose("Speed", "60 a second")
+    lab.page.get_by_label("Data set").select_option("moons")
+    lab.page.get_by_role("button", name="Play", exact=True).click()
+    lab.page.wait_for_timeout(500)
+    expect(lab.iteration).to_have_text("Iteration 0")
+    held[0].continue_()
+    expect(lab.status).to_contain_text("Converged")
+    assert len(lab.drawn("points")["x"]) == len(example("moons"))
+
+
 def test_the_recordings_offer_of_a_tour_goes_once_it_is_taken(visit, site):
     held = []
     lab = visit(

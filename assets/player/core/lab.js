@@ -37,7 +37,8 @@ export class Lab {
     this.size = { width: 0, height: 0 };
     Object.assign(root, { lab: this }); // for tests and the browser's console
     root.classList.toggle("owns-page", this.ownsPage);
-    this.on("goto", (place) => this.player.put(place));
+    this.playedAfter = 0; // the last command before Play was pressed
+    this.on("goto", (place) => this.goTo(place));
     this.on("centres", (centres) => this.stage.draw({ centres }));
     this.on("download", ({ filename, content }) => download(filename, new Blob([fromBase64(content)])));
   }
@@ -80,6 +81,20 @@ export class Lab {
     const message = { do: name, arguments: args, number: ++this.sent, positions };
     this.sending = this.sending.then(async () => this.send({ ...message, ...(await more) }));
     this.root.classList.toggle("asking", this.isAsking);
+  }
+
+  // Play that is pressed before a command has been answered is meant for the command's result.
+  togglePlay() {
+    this.playedAfter = this.isAsking ? this.sent : 0;
+    this.player.awaitsAnswer = this.isAsking;
+    this.player.togglePlay();
+  }
+
+  /** @param {Place} place */
+  goTo(place) {
+    const playsOn = this.player.playing && this.playedAfter === this.sent;
+    this.player.put(place);
+    if (playsOn) this.player.togglePlay();
   }
 
   /** @param {object} plot */
@@ -142,6 +157,10 @@ export class Lab {
     }
     this.player.receive({ outline, frames, coming });
     for (const [event, details] of [...Object.entries(values), ...events]) this.emit(event, details);
+    if (!this.isAsking) {
+      this.player.awaitsAnswer = false;
+      this.playedAfter = 0;
+    }
     this.emit("update", update);
   }
 

@@ -19,6 +19,7 @@ export class Player {
     this.asked = null;
     this.playing = false;
     this.held = false; // a slider is being dragged, and the clock waits for it
+    this.awaitsAnswer = false; // the frames in hand may be about to be replaced
     this.slow = false;
     this.speed = 0; // iterations a second; without one, the pace is the story's
     this.travels = false;
@@ -140,7 +141,7 @@ export class Player {
   tick(now) {
     if (!this.playing) return;
     this.clock = requestAnimationFrame((later) => this.tick(later));
-    if (this.held || this.isWaiting) return;
+    if (this.held || this.awaitsAnswer || this.isWaiting) return;
     const next = this.neighbour(this.position, 1);
     if (now >= this.due - 2 && next !== null && this.frames.has(next)) {
       this.goTo(next, true);

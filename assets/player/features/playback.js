@@ -18,7 +18,7 @@ export function playback(lab) {
       player.seek(0);
     }),
     back: unlessLocked(() => player.move(-1)),
-    play: unlessLocked(() => player.togglePlay()),
+    play: unlessLocked(() => lab.togglePlay()),
     step: unlessLocked(() => player.move(1)),
     end: unlessLocked(() => player.toEnd()),
     phase: unlessLocked((control) => player.setPhase(Number(control.dataset.phase))),

@@ -78,6 +78,7 @@ class SiteTransport {
     else if (message.do === "arrive") this.waiting.unshift(message);
     else if (message.do) {
       this.waiting.push(message);
+      this.lab.player.awaitsAnswer = true;
       this.banner.owe();
     }
   }
