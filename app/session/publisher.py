@@ -12,7 +12,7 @@ from aplab.app.model.view import Phase
 from aplab.app.scene.frames import Frames, position_of
 
 MANY_POINTS = 300
-LEAST_BYTES, BATCH_BYTES = 40_000, 200_000  # a message costs as much as a few small frames
+LEAST_BYTES, BATCH_BYTES = 40_000, 100_000  # a message costs as much as a few small frames
 REQUEST_BYTES = 1_000_000  # then the player has to ask again, so that a slow line never clogs
 PERIOD = 0.2  # seconds for which an iteration is typically shown
 UNHURRIED = 25  # the lead of work that nobody is waiting for
