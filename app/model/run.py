@@ -98,7 +98,7 @@ class Run:
             kept = self._snapshots
             has_room = kept.currsize + kept.getsizeof(snapshot) <= kept.maxsize
             if has_room or self.awaited - 1 <= iteration <= self.awaited:
-                self._snapshots[iteration] = snapshot
+                kept[iteration] = snapshot
             is_awaited = iteration == self.awaited and not is_small(self.dataset)  # or just finish
             if monotonic() > deadline or (is_awaited and deadline < math.inf):
                 return
