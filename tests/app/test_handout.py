@@ -49,6 +49,7 @@ def test_it_holds_the_live_pages_frames_for_every_phase(visitor):
 
 
 @pytest.mark.parametrize("damping", [0.7, 0.95])
+@pytest.mark.slow
 def test_25_points_fit_in_4_megabytes(damping):
     setup = Setup.of_example(Source("groups", 25), damping)
     file = handout(setup, View(point=0, candidate=1), Place())

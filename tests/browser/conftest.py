@@ -17,7 +17,7 @@ from benchmarks.launching import SCRUB, SERVE, build_site, chromium, file_server
 
 PATIENCE = 30_000
 ON_SITE = os.environ.get("APLAB_HOST") == "site"
-QUICK = ("test_election", "test_layout", "test_playback", "test_why")  # the other files are slow
+QUICK = ("test_election", "test_playback", "test_why")  # the other files are slow
 
 expect.set_options(timeout=PATIENCE)
 
@@ -140,6 +140,10 @@ class Lab:
         self.settle()
 
     def scrub(self, iteration):
+        """The timeline reaches only as far as the run has been computed."""
+        player = self.page.locator(".lab").evaluate_handle("root => root.lab.player")
+        is_there = "([{ outline }, iteration]) => !outline.computing || outline.last >= iteration"
+        self.page.wait_for_function(is_there, arg=[player, iteration])
         self.page.get_by_label("Timeline").evaluate(SCRUB, iteration)
         self.settle()
 
