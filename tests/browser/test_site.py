@@ -118,72 +118,71 @@ def test_a_lesson_a_file_and_the_optimum_online_and_then_offline(visit, own_copy
     study("Exemplars", "second.xlsx", workbook())
 
 
-def test_the_opening_plays_before_python_and_is_handed_over_in_place(visit, site):
-    held = []
-    lab = visit(
-        site.address,
+@pytest.fixture
+def visit_before_python(visit, site):
+    """Gives the page once its recording shows, and a function that lets Python's download go on."""
+
+    def open_page(**options):
+        held = []
+        lab = visit(
+            site.address,
+            prepare=lambda page: page.route("**/python-*", lambda route: held.append(route)),
+            **options,
+        )
+        lab.settle()
+        return lab, lambda: held[0].continue_()
+
+    return open_page
+
+
+def test_the_opening_plays_before_python_and_is_handed_over_in_place(visit_before_python):
+    lab, let_python_come = visit_before_python(
         size=(1400, 700),
         reduced_motion="reduce",  # or the first picture might be caught while it eases in
-        prepare=lambda page: page.route("**/python-*", lambda route: held.append(route)),
     )
-    lab.settle()
     lab.press("Step", "Step", "Availability")
     expect(lab.page.locator("#loading")).to_contain_text(re.compile(r"Python: \d+ of \d+ MB"))
     before = lab.drawn("points"), lab.drawn("availability"), lab.caption.inner_text()
     drawn = "Bokeh.documents[0].get_model_by_name('availability').data"
     lab.page.evaluate(f"void (window.recorded = {drawn})")
-    held[0].continue_()
+    let_python_come()
     lab.page.wait_for_function(f"recorded !== {drawn}")
     lab.settle()
     assert (lab.drawn("points"), lab.drawn("availability"), lab.caption.inner_text()) == before
     expect(lab.iteration).to_have_text("Iteration 2")
 
 
-def test_play_goes_on_and_changes_made_meanwhile_are_applied(visit, site):
-    held = []
-    lab = visit(
-        site.address, prepare=lambda page: page.route("**/python-*", lambda r: held.append(r))
-    )
-    lab.settle()
+def test_play_goes_on_and_changes_made_meanwhile_are_applied(visit_before_python):
+    lab, let_python_come = visit_before_python()
     lab.choose("Speed", "Slow motion")
     lab.press("Play")
     lab.page.get_by_label("Damping slider").fill("0.9")
     lab.page.get_by_role("tab", name="Matrices").click()
     expect(lab.page.locator("#loading")).to_have_class("owing")
-    held[0].continue_()
+    let_python_come()
     lab.wait_for_python()
     expect(lab.page.get_by_label("Damping", exact=True)).to_have_value("0.9")
     expect(lab.page.locator("[data-matrix=R]")).to_be_visible()
     expect(lab.page.get_by_role("button", name="Pause")).to_be_visible()
 
 
-def test_play_waits_for_an_example_that_was_chosen_before_python_came(visit, site):
-    held = []
-    lab = visit(
-        site.address, prepare=lambda page: page.route("**/python-*", lambda r: held.append(r))
-    )
-    lab.settle()
+def test_play_waits_for_an_example_that_was_chosen_before_python_came(visit_before_python):
+    lab, let_python_come = visit_before_python()
     lab.choose("Speed", "60 a second")
     lab.page.get_by_label("Data set").select_option("moons")
     lab.page.get_by_role("button", name="Play", exact=True).click()
     lab.page.wait_for_timeout(500)
     expect(lab.iteration).to_have_text("Iteration 0")
-    held[0].continue_()
+    let_python_come()
     expect(lab.status).to_contain_text("Converged")
     assert len(lab.drawn("points")["x"]) == len(example("moons"))
 
 
-def test_the_recordings_offer_of_a_tour_goes_once_it_is_taken(visit, site):
-    held = []
-    lab = visit(
-        site.address,
-        size=(390, 844),
-        prepare=lambda page: page.route("**/python-*", lambda r: held.append(r)),
-    )
-    lab.settle()
+def test_the_recordings_offer_of_a_tour_goes_once_it_is_taken(visit_before_python):
+    lab, let_python_come = visit_before_python(size=(390, 844))
     (offer := lab.page.get_by_role("button", name="New here?")).click()
     expect(lab.page.locator("#loading")).to_have_class("owing")
-    held[0].continue_()
+    let_python_come()
     lab.wait_for_python()
     expect(lab.page.get_by_role("heading", name="Seven villages")).to_be_visible()
     expect(offer).to_be_hidden()
