@@ -169,8 +169,7 @@ class OurVisitor(Visitor):
 
     def nearby(self) -> list[int]:
         now, last = self.iteration, self.outline["last"]
-        ahead = range(now, min(now + self.outline["ahead"], last) + 1)
-        return [3 * t + 2 for t in (*ahead, *range(min(now - 1, last), max(now - 91, -1), -1))]
+        return [3 * t + 2 for t in range(now, min(now + self.outline["ahead"], last) + 1)]
 
     def fetch_missing(self) -> None:
         now, outline = self.iteration, self.outline

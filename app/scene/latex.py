@@ -1,6 +1,7 @@
 """A worked sum as LaTeX, for slides."""
 
 import re
+from functools import lru_cache
 
 from aplab.engine.explain import Decision, Message, Terms
 
@@ -12,20 +13,21 @@ SYMBOLS = {"−": "-", "×": r"\times", "∞": r"\infty", "min(": r"\min("}
 
 
 def message_latex(why: Message, symbol: str) -> str:
-    cell = f"{symbol}({_name(why, why.i)},{_name(why, why.k)})"
+    cell = f"{symbol}({_name(why.names[why.i])},{_name(why.names[why.k])})"
     new = rf"{cell}_{{\text{{new}}}} &= {_sum(why.with_numbers)} = {_sum(why.number(why.raw))}"
     damped = f"{cell} &= {_sum(why.damping_sum)} = {_sum(why.number(why.value))}"
     return _aligned([new, damped] if why.damping else [new])
 
 
 def decision_latex(why: Decision, rows: list[Terms]) -> str:
-    me, sums = _name(why, why.i), _sum("\n".join([row.sum for row in rows])).split("\n")
-    pairs = [f"({me},{_name(why, row.k)})" for row in rows]
+    me, sums = _name(why.names[why.i]), _sum("\n".join([row.sum for row in rows])).split("\n")
+    pairs = [f"({me},{_name(why.names[row.k])})" for row in rows]
     return _aligned([f"a{p} + r{p} &= {text}" for p, text in zip(pairs, sums, strict=False)])
 
 
-def _name(why: Message | Decision, point: int) -> str:
-    return rf"\text{{{why.names[point].translate(ESCAPES)}}}"
+@lru_cache(maxsize=256)
+def _name(name: str) -> str:
+    return rf"\text{{{name.translate(ESCAPES)}}}"
 
 
 def _sum(text: str) -> str:

@@ -1,5 +1,7 @@
 """HTML from the templates in assets/. Every value is escaped, so users' text stays text."""
 
+import re
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -37,15 +39,22 @@ def html(template: str, /, **values: object) -> Markup:
     return Markup(_template(template).render(values))
 
 
-def part(macro: str, /, *values: object) -> Markup:
-    """A macro of parts.html."""
-    markup: Markup = getattr(_template("parts").module, macro)(*values)
-    return markup
+usual_html = lru_cache(maxsize=256)(html)  # for what answer after answer would render alike
 
 
-# For the little that frame after frame, or answer after answer, would render alike.
-usual_part = lru_cache(maxsize=512)(part)
-usual_html = lru_cache(maxsize=256)(html)
+def filled(template: str, blanks: dict[str, str], /, **values: Hashable) -> str:
+    """For what every frame has: it is rendered once, and only the blanks are filled each time.
+
+    They go in as they are, so each has to be a number, or to have been escaped.
+    """
+    return _form(template, *blanks, **values) % blanks
+
+
+@lru_cache(maxsize=1024)
+def _form(template: str, /, *blanks: str, **values: Hashable) -> str:
+    marks = {name: Markup(f"<={name}>") for name in blanks}  # escaped text has no such thing
+    text = str(html(template, **values, **marks)).replace("%", "%%")
+    return re.sub(r"<=(\w+)>", r"%(\1)s", text)
 
 
 @cache

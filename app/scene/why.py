@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from aplab.app.model.view import Phase
 from aplab.engine.explain import Availability, Decision, Responsibility
@@ -11,7 +11,7 @@ from aplab.engine.notation import bracketed, numbers
 
 from .bars import Axis, payments
 from .latex import decision_latex, message_latex
-from .markup import html, part, usual_part
+from .markup import filled, html
 from .moment import Moment
 
 ROWS = 4
@@ -26,39 +26,40 @@ def why(moment: Moment, is_secret: bool) -> str:
         runners = _runners(moment) if moment.phase is Phase.DECISION else []
         return html("why_overview", moment=moment, runners=runners, secret=is_secret)
     if isinstance(e, Decision):
-        return html("why_decision", secret=is_secret, **_totals(moment, e, is_secret))
+        return _decision(moment, e, is_secret)
     shared = {"e": e, "names": moment.names, "secret": is_secret}
     if isinstance(e, Responsibility):
         return html("why_responsibility", **shared, **_offers(moment, e, is_secret))
     return html("why_availability", **shared, **_votes(moment, e))
 
 
-def _totals(moment: Moment, e: Decision, is_secret: bool) -> dict[str, object]:
+def _decision(moment: Moment, e: Decision, is_secret: bool) -> str:
     names, i, winner, candidate = moment.names, e.i, e.winner, moment.view.candidate or 0
     rows = _excerpt(moment, e.ranking[:ROWS_IN_FULL].tolist(), i, is_secret)
     if candidate not in rows:
-        rows = [*[k for k in rows if k != i][: ROWS - 2], i, candidate]
-    rows = list(dict.fromkeys(rows))
-    terms, totals = e.terms(rows), [e.total(k) for k in rows]
-    axis = Axis(totals)
-    bars = [axis.bar(0, t, "d" if k == winner else "s") for k, t in zip(rows, totals, strict=True)]
-    buttons = [usual_part("candidate_button", names[k], k) for k in rows]
+        rows = [*[k for k in rows if k != i][: ROWS - 2], *dict.fromkeys([i, candidate])]
+    terms, totals = e.terms(rows), list(map(e.total, rows))
+    axis, roles = Axis(totals), {candidate: "chosen", winner: "winner"}
+    zero, table = axis.bar(0, 0, "cap"), []
+    for (k, a, r, total), length in zip(terms, totals, strict=True):
+        bar = axis.bar(0, length, "d" if k == winner else "s")
+        blanks = {"a": a, "r": r, "total": total, "bar": bar, "zero": zero}
+        who = {"k": k, "name": names[k], "role": roles.get(k, ""), "is_itself": k == i}
+        table.append(filled("why_candidate", blanks, **who, secret=is_secret))
     ring = [e.a.item(i), e.total(winner), e.r.item(i), moment.now.support_needed.item(i)]
     received, best, own, needed = numbers(ring, e.decimals)
-    return {
-        "i": i,
-        "winner": winner,
-        "candidate": candidate,
-        "me": names[i],
-        "pair": f"{names[i]},{names[candidate]}",
-        "latex_button": part("copy_latex", decision_latex(e, terms)),
-        "formula": usual_part("decision_formula"),
-        "rows": zip(terms, buttons, bars, strict=True),
-        "zero": axis.bar(0, 0, "cap"),
-        "verdict": e.verdict,
-        "ring": (received, best, bracketed(own), needed),
+    blanks = {
+        "latex": escape(decision_latex(e, terms)),
+        "rows": "\n".join(table),
+        "verdict": escape(e.verdict),
+        "received": received,
+        "best": best,
+        "own": bracketed(own),
+        "needed": needed,
         "share": moment.percentage(i),
     }
+    who = {"me": names[i], "candidate": names[candidate], "is_exemplar": winner == i}
+    return filled("why_decision", blanks, **who, secret=is_secret)
 
 
 def _offers(moment: Moment, e: Responsibility, is_secret: bool) -> dict[str, object]:

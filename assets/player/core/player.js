@@ -182,7 +182,8 @@ export class Player {
 
   nearby() {
     const { ahead } = this.outline;
-    return [this.position, ...this.walk(1, ahead), ...this.walk(-1, ahead > 40 ? 90 : 0)];
+    const behind = ahead > 40 && !this.playing ? 90 : 0;
+    return [this.position, ...this.walk(1, ahead), ...this.walk(-1, behind)];
   }
 
   /** @param {number} direction @param {number} count */
