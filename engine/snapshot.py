@@ -32,11 +32,11 @@ class Snapshot:
     def s(self) -> Cells:
         return self.problem.s
 
-    @property
+    @cached_property
     def r(self) -> Cells:
         return self.messages.r
 
-    @property
+    @cached_property
     def a(self) -> Cells:
         return self.messages.a
 

@@ -19,7 +19,6 @@ MOST_SENDERS = 150  # beyond this, only evenly spaced points show their arrows
 TWO_EACH_UP_TO = 40
 MOST_SELECTED = 30
 SWINGING = (Status.OSCILLATING, Status.DID_NOT_CONVERGE)
-WIDEST_R, WIDEST_A = 7, 2
 COLUMNS = ("cx", "cy", "x1", "y1", "angle", "width", "alpha", "head")
 
 
@@ -139,12 +138,11 @@ def _best_candidates(scores: Floats, senders: Indices, each: int) -> list[tuple[
 
 
 def _drawn(moment: Moment, ways: Routes, strength: Floats, values: list[str]) -> Arrows:
-    size, bulk = max(0.35, moment.stage.radius / 11.5), WIDEST_A * strength
-    bulk[ways.r] = WIDEST_R * strength[ways.r]
-    width = size * (0.9 + 1.6 * ways.is_selected + bulk)
+    size = max(0.35, moment.stage.radius / 11.5)
+    width = size * (ways.thinnest + ways.widening * strength)
     head = 5 * size + 1.5 * width
     alpha = np.maximum(ways.is_selected, ways.emphasis * np.minimum(0.45 + 2 * strength, 1))
-    columns = np.array([*ways.ending_in(head), width, alpha, head]).round(2)
+    columns = np.concatenate([*ways.ending_in(head), (width, alpha, head)]).round(2)
     tips = list(map(add, ways.cells, values))
     sources: dict[str, Columns] = {
         kind: dict(zip(COLUMNS, columns[:, rows].tolist(), strict=True), **fixed, tip=tips[rows])

@@ -27,6 +27,7 @@ from .why import why
 from .words import caption, status_text
 
 PHASES = tuple(Phase)
+SEEN = bytes(10_000)  # it weighs like a frame, so that the cache does not fill with keys
 
 
 def position_of(iteration: int, phase: Phase) -> int:
@@ -48,7 +49,11 @@ class Frames:
         self.run, self.view, self.key = run, view, self.key_of(run, view)
         self.stage = Stage(run.prepared.layout.xy, view)
         self._id = hashkey(*self.key)  # the same, but hashed only once
-        self._cache = cache if is_small(run.dataset) else None
+        # Most views are only ever seen once, so frames are kept from the second time on.
+        self._cache = None
+        if cache and is_small(run.dataset):
+            self._cache = cache if cache.get(self._id) else None
+            cache.put(self._id, SEEN)
 
     @staticmethod
     def key_of(run: Run, view: View) -> tuple[object, ...]:

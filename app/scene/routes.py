@@ -15,6 +15,7 @@ from .steady import exemplars, steady
 Picked = dict[tuple[int, int], float]  # (i, k) → emphasis
 
 FADED, RELATED, PLAIN, SELECTED = 0.13, 0.6, 0.9, 1.0
+WIDEST = 7.0, 2.0  # what a responsibility and an availability gain at full strength
 BENDS = 0.24, 0.36  # the two kinds differ, so that no two arrows ever share a curve
 
 
@@ -32,6 +33,7 @@ class Routes:
         self.cells += [f"a({names[i]},{names[k]}) = " for i, k in a]
 
         is_r = np.arange(len(i)) < len(r)
+        self.thinnest, self.widening = 0.9 + 1.6 * is_selected, np.where(is_r, *WIDEST)
         start, end = np.where(is_r, i, k), np.where(is_r, k, i)
         spot, radius = moment.stage.spots, moment.reach + 0.5
         p, q = spot[start], spot[end]
@@ -49,25 +51,25 @@ class Routes:
         self.selected = [(row, [z.real, z.imag]) for row, z in middles if emphases[row] == SELECTED]
 
         # From the first marker's edge on, the curve is first + 2·t·heading + t²·turn.
-        self._length = 2 * np.abs(control - p) + 1e-6
-        t = np.minimum(radius[start] / self._length, 0.4)
-        self._turn = p - 2 * control + q
-        self._heading = control - p + t * self._turn
-        self._first = p + t * (control - p + self._heading)
-        self._free = 1 - t - radius[end] / self._length
-        x0, y0 = self._first.real.round(2), self._first.imag.round(2)
-        fixed = {"i": i.tolist(), "k": k.tolist(), "x0": x0.tolist(), "y0": y0.tolist()}
+        length = 2 * np.abs(control - p) + 1e-6
+        t, turn = np.minimum(radius[start] / length, 0.4), p - 2 * control + q
+        heading = control - p + t * turn
+        first = p + t * (control - p + heading)
+        self._free, self._per_head = 1 - t - radius[end] / length, 0.6 / length
+        self._terms = np.array([(z.real, z.imag) for z in (first, heading, turn)])
+        x0, y0 = self._terms[0].round(2).tolist()
+        fixed = {"i": i.tolist(), "k": k.tolist(), "x0": x0, "y0": y0}
         self.kinds = {
             kind: (part, {name: column[part] for name, column in fixed.items()})
             for kind, part in (("responsibility", self.r), ("availability", self.a))
         }
 
-    def ending_in(self, head: Floats) -> tuple[Floats, ...]:
-        """Control point, end and the head's angle, with room left for heads this large."""
-        t = np.maximum(self._free - 0.6 * head / self._length, 0.02)
-        ahead, middle = t * (self._heading + t * self._turn), self._first + t * self._heading
-        last, angle = middle + ahead, np.arctan2(ahead.imag, ahead.real) - np.pi / 2
-        return middle.real, middle.imag, last.real, last.imag, angle
+    def ending_in(self, head: Floats) -> tuple[Floats, Floats, Floats]:
+        """Control points, ends and the heads' angles, with room left for heads this large."""
+        first, heading, turn = self._terms
+        t = np.maximum(self._free - self._per_head * head, 0.02)
+        ahead, middle = t * (heading + t * turn), first + t * heading
+        return middle, middle + ahead, np.arctan2(ahead[1:], ahead[:1]) - np.pi / 2
 
 
 @steady(exemplars)

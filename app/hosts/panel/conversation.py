@@ -46,9 +46,13 @@ class Scheduler:
         await turn
 
     async def _give_turns(self) -> None:
+        given = 0.0
         while self._line:
-            for _ in range(TICKS):
+            for tick in range(TICKS):  # a short turn has held up less, and is owed fewer
                 await asyncio.sleep(0)
+                if tick > TICKS * (monotonic() - given) / SLICE:
+                    break
+            given = monotonic()
             if not (turn := heappop(self._line)[2]).cancelled():
                 turn.set_result(None)
 
