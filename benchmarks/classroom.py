@@ -53,7 +53,9 @@ AFFINITY_LAB, PLAIN_APP = (
 
 def measure(quick: bool) -> Iterator[Row]:
     size = 20 if quick else 100
-    ours = teach(AFFINITY_LAB, [size] if quick else [size, 150, 200, 300, 400], with_browser=True)
+    ours = teach(
+        AFFINITY_LAB, [size] if quick else [size, 150, 175, 200, 300, 400], with_browser=True
+    )
     theirs = teach(PLAIN_APP, [size], with_browser=True)
     for work, field, unit, target in [
         ("time for all to join", "joining", "s", 10),

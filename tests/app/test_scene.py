@@ -6,8 +6,10 @@ import pytest
 from aplab.app.data.catalog import EXAMPLES
 from aplab.app.data.dataset import Dataset
 from aplab.app.data.settings import Settings
+from aplab.app.model.cache import Cache
 from aplab.app.model.setup import Setup
 from aplab.app.model.view import Phase
+from aplab.app.scene import frames
 from aplab.app.scene.frames import Frames
 from aplab.engine import Problem, Snapshot
 from aplab.engine.notation import letter_names
@@ -186,3 +188,19 @@ def test_a_message_is_followed_through_a_run_that_is_too_long_to_keep(visitor):
     run = visitor.state.run
     assert run.last >= 1000
     assert list(run.follow(3, 8)) == [(now.R[3, 8], now.A[3, 8]) for now in run.twin()]
+
+
+def test_names_are_not_taken_for_a_forms_blanks(new_visitor):
+    names = ("%(a)s", "<=total>", "100%")
+    visitor = new_visitor(Setup(Dataset("odd", names, np.array([[0.0], [1], [9]])), Settings()))
+    visitor.do("select", point=0, candidate=1)
+    why = visitor.frame(2)["slots"]["why"]
+    assert "Decision of %(a)s" in why
+    assert set(re.findall(r"}'>(.*?)</button>", why)) == {"%(a)s", "&lt;=total&gt;", "100%"}
+
+
+def test_frames_are_kept_for_others_once_their_view_has_been_seen_twice(visitor, monkeypatch):
+    made, cache = [], Cache()
+    monkeypatch.setattr(frames, "frame", lambda moment: made.append(moment) or len(made))
+    seen = [Frames(visitor.state.run, visitor.state.view, cache).packed(5) for _ in range(4)]
+    assert seen == [b"1", b"2", b"2", b"2"]
