@@ -198,7 +198,6 @@ class Terms(NamedTuple):
 class Decision(Explanation):
     a: Floats  # row i of A
     r: Floats  # row i of R
-    winner: int
     choices: Indices  # everyone's
     label: int
     tie_margin: float
@@ -209,6 +208,10 @@ class Decision(Explanation):
     def ranking(self) -> Indices:
         order = (-self.a - self.r).argsort(kind="stable")
         return order[self.r[order] > -np.inf]
+
+    @cached_property
+    def winner(self) -> int:
+        return int(self.choices[self.i])
 
     @property
     def tied_with(self) -> int | None:
@@ -281,7 +284,7 @@ class Explainer:
         a, r, winner = now.a[i].copy(), now.r[i].copy(), now.choices.item(i)
         label = winner if now.choices[winner] == winner else now.labels.item(i)
         margin = now.problem.near_tie
-        return Decision(i, self.names, self._decimals, a, r, winner, now.choices, label, margin)
+        return Decision(i, self.names, self._decimals, a, r, now.choices, label, margin)
 
     @property
     def _decimals(self) -> int:

@@ -1,4 +1,4 @@
-"""HTML from the templates in assets/. Every value is escaped, so users' text stays text."""
+"""HTML from the templates in assets/. Values are escaped, except the blanks of `filled`."""
 
 import re
 from collections.abc import Hashable
