@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import re
 import zipfile
 from pathlib import Path
 
@@ -87,12 +88,15 @@ def test_a_bad_file_leaves_the_work_alone(lab):
 
 
 def test_a_large_run_shows_progress_and_can_be_cancelled(lab):
+    lab.type("Damping", "0")  # a run that converges would be over before the click
     lab.open_tab("Data")
-    lab.type("Size", "1500")
+    lab.type("Size", "2000")
+    note = lab.page.locator(".stage-note")
+    expect(note).to_contain_text(re.compile(r"[1-9]\d* iterations computed"))
     lab.press("Cancel")
-    expect(lab.page.locator(".stage-note")).to_contain_text("Stopped at iteration")
+    expect(note).to_contain_text("Stopped at iteration")
     lab.press("Step")
-    assert len(lab.drawn("points")["x"]) == 1500
+    assert len(lab.drawn("points")["x"]) == 2000
     assert 0 < len(lab.drawn("responsibility")["x0"]) <= 200
 
 
